@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# Shared by the scripts: installs packages into a private prefix and builds there.
+# Keep to bash 3.2 and BSD tools, which is what macOS has.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
+build=$root/build
+prefix=${PREMAIN_ENV:-$build/env}
+
+die() {
+  echo "premain: $*" >&2
+  exit 2
+}
+
+package_manager() {
+  command -v micromamba || command -v mamba || command -v conda ||
+    die "set-up needs micromamba, mamba or conda on PATH; get one with 'brew install micromamba' or from https://mamba.readthedocs.io"
+}
+
+# Installs the named groups of scripts/packages.txt, once, and puts them on PATH.
+need() {
+  local wanted manager verb=create stamp=$prefix/premain-packages.txt
+  wanted=$(awk -v groups=" $* " 'NF == 2 && index(groups, " " $1 " ") { print $2 }' \
+    "$root/scripts/packages.txt")
+  if [ ! -f "$stamp" ] || grep -qvxFf "$stamp" <<<"$wanted"; then
+    manager=$(package_manager) || exit
+    [ -d "$prefix/conda-meta" ] && verb=install
+    echo "premain: installing packages ($*) into $prefix" >&2
+    # shellcheck disable=SC2086 # one package a word
+    "$manager" "$verb" --yes --quiet --prefix "$prefix" --override-channels \
+      --channel conda-forge $wanted >&2 || die "$manager could not install the packages"
+    echo "$wanted" >>"$stamp"
+  fi
+  export PATH=$prefix/bin:$PATH
+  export PKG_CONFIG_PATH=$prefix/lib/pkgconfig
+}
+
+# configure FOLDER [CMAKE ARGUMENTS...]
+configure() {
+  local folder=$1
+  shift
+  cmake -S "$root" -B "$folder" -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$prefix" "$@" >&2
+}
+
+# compile FOLDER [TARGET]
+compile() {
+  cmake --build "$1" --parallel "$(cores)" --target "${2:-all}" |
+    { grep --line-buffered -v '^ninja: no work to do' >&2 || true; }
+}
+
+cores() {
+  getconf _NPROCESSORS_ONLN
+}
+
+build_premain() {
+  [ -f "$build/build.ninja" ] || configure "$build"
+  compile "$build" premain_cli || die "the build failed"
+}
+
+# The clang build in build/sanitize, which the sanitized tests and clang-tidy share.
+configure_sanitized() {
+  need build test check
+  configure "$build/sanitize" -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_C_COMPILER=clang \
+    -DCMAKE_BUILD_TYPE=None -DPREMAIN_SANITIZE=ON -DPREMAIN_BUILD_TESTS=ON \
+    -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+}
