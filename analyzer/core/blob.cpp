@@ -1,0 +1,57 @@
+#include "core/blob.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+namespace premain {
+namespace {
+
+constexpr int no_file = -1;
+
+[[noreturn]] void fail() {
+  throw Error("cannot be read: " + std::generic_category().message(errno));
+}
+
+}  // namespace
+
+Blob::Blob(std::uint64_t size, int descriptor) {
+  if (size == 0) return;
+  void* start = descriptor == no_file
+                    ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0)
+                    : mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  if (start == MAP_FAILED) fail();
+  memory_ = {static_cast<char*>(start), size};
+}
+
+Blob::~Blob() {
+  if (!memory_.empty()) munmap(memory_.data(), memory_.size());
+}
+
+std::shared_ptr<const Blob> Blob::map(const std::filesystem::path& path) {
+  // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+  int descriptor = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (descriptor < 0) fail();
+  const std::unique_ptr<int, void (*)(int*)> closer(&descriptor, [](int* file) { close(*file); });
+  struct stat status{};
+  if (fstat(descriptor, &status) != 0) fail();
+  if (S_ISDIR(status.st_mode)) throw Error("is a folder, where a file is needed");
+  if (!S_ISREG(status.st_mode)) throw Error("is a pipe or a device; save it as a file first");
+  return std::make_shared<Blob>(static_cast<std::uint64_t>(status.st_size), descriptor);
+}
+
+std::shared_ptr<Blob> Blob::allocate(std::uint64_t size) {
+  return std::make_shared<Blob>(size, no_file);
+}
+
+std::shared_ptr<const Blob> Blob::copy(std::string_view bytes) {
+  const auto blob = allocate(bytes.size());
+  std::ranges::copy(bytes, blob->writable().begin());
+  return blob;
+}
+
+}  // namespace premain

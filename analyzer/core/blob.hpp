@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+
+#include "core/bytes.hpp"
+
+namespace premain {
+
+/// Mapped memory that holds one file's bytes. Only the pages that are read cost anything.
+class Blob {
+ public:
+  /// Throws Error, without the path, unless `path` is a regular file that can be read.
+  static std::shared_ptr<const Blob> map(const std::filesystem::path& path);
+  /// Zeroed memory for the caller to fill.
+  static std::shared_ptr<Blob> allocate(std::uint64_t size);
+  static std::shared_ptr<const Blob> copy(std::string_view bytes);
+
+  Blob(std::uint64_t size, int descriptor);
+  Blob(const Blob&) = delete;
+  Blob& operator=(const Blob&) = delete;
+  ~Blob();
+
+  Bytes bytes() const { return Bytes({memory_.data(), memory_.size()}); }
+  std::span<char> writable() { return memory_; }
+
+ private:
+  std::span<char> memory_;
+};
+
+}  // namespace premain

@@ -1,0 +1,32 @@
+#pragma once
+
+// Bounds on the input, each far above any real app. docs/inputs.md states them for users.
+
+#include <cstdint>
+
+namespace premain::limits {
+
+constexpr std::uint64_t slices = 64;
+constexpr std::uint64_t load_command_bytes = 1 << 20;
+constexpr std::uint64_t segments = 255;
+constexpr std::uint64_t sections = 1024;
+/// Entries in one image's +load lists and initializer sections.
+constexpr std::uint64_t list_entries = 200'000;
+/// Entries in one image's class or category list.
+constexpr std::uint64_t classes = 2'000'000;
+constexpr std::uint64_t objc_name_bytes = 4096;
+constexpr std::uint64_t symbol_bytes = 16384;
+
+constexpr std::uint64_t images = 4096;
+constexpr std::uint64_t launches = 256;
+/// Paths tried in search of one launch's libraries.
+constexpr std::uint64_t search_paths = 500'000;
+/// Bundles within bundles, and folders or zips around the input.
+constexpr unsigned nesting = 8;
+constexpr unsigned symlinks = 40;
+
+constexpr std::uint64_t zip_member_bytes = std::uint64_t{4} << 30;
+constexpr std::uint64_t zip_inflated_bytes = std::uint64_t{12} << 30;
+constexpr std::uint64_t plist_bytes = 16 << 20;
+
+}  // namespace premain::limits

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace premain {
+
+/// `text` with control characters, direction overrides and invalid UTF-8 spelled out as escapes.
+std::string printable(std::string_view text);
+
+/// With ASCII letters in lower case.
+std::string lower(std::string_view text);
+
+bool has_extension(std::string_view name, std::string_view lower_case_extension);
+std::string_view leaf_name(std::string_view path);
+std::string_view without_extension(std::string_view name);
+std::string_view trim(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
+/// "1 event", "2 events"; `many` is for nouns that do not just take an s.
+std::string counted(std::size_t count, std::string_view one, std::string_view many = {});
+
+/// "a, b and c", or "a, b and 7 more" past `most`.
+std::string listed(const std::vector<std::string>& items, std::size_t most = 8);
+
+}  // namespace premain

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "macho/image.hpp"
+
+namespace premain::macho {
+
+struct Export {
+  std::uint64_t address = 0;
+  bool weak_definition = false;
+  /// Set if the symbol is another library's, passed on under this name.
+  std::optional<Import> reexport;
+};
+
+/// Looks `name` up in the export trie. Throws Malformed if the trie is damaged.
+std::optional<Export> find_export(const Image& image, std::string_view name);
+
+/// The address in `image` that the pointer at `slot` leads to. A bind counts if it is to one of the
+/// image's own symbols, as it is for a weak definition or under -flat_namespace.
+std::optional<std::uint64_t> local_target(const Image& image, std::uint64_t slot);
+
+}  // namespace premain::macho

@@ -1,0 +1,70 @@
+// dyld: MachOAnalyzer::forEachInitializer.
+
+#include "macho/initializers.hpp"
+
+#include <fmt/format.h>
+
+#include "core/limits.hpp"
+#include "macho/exports.hpp"
+#include "macho/lists.hpp"
+
+namespace premain::macho {
+namespace {
+
+using Source = Initializer::Source;
+
+Initializer pointer_entry(const Image& image, std::uint64_t slot) {
+  if (const auto target = local_target(image, slot)) {
+    return {.source = Source::pointer, .address = image.memory.code_address(*target)};
+  }
+  return {.source = Source::pointer, .import = image.pointers.at(slot).import.name};
+}
+
+Initializer offset_entry(const Image& image, std::uint64_t slot) {
+  const auto entry = image.memory.read(slot, 4);
+  if (!entry || entry->u32(0) == 0) return {.source = Source::offset};
+  return {.source = Source::offset,
+          .address = image.memory.code_address(image.commands.base + entry->u32(0))};
+}
+
+void read_section(const Image& image, const Section& section, std::vector<Initializer>& out,
+                  Damage& damage) {
+  const bool offsets = section.type == SectionType::init_offsets;
+  const bool object = image.commands.type == FileType::object;
+  if (offsets && section.writable && !object) {
+    damage.note([&] { return fmt::format("{} is writable, so dyld skips it", section.name); });
+  }
+  const std::uint64_t size = offsets ? 4 : image.commands.pointer_size;
+  const std::uint64_t room =
+      limits::list_entries - std::min(limits::list_entries, std::uint64_t{out.size()});
+  const std::uint64_t count = count_entries(image, section, size, room, damage);
+  for (std::uint64_t i = 0; i < count; ++i) {
+    const std::uint64_t slot = section.address + (i * size);
+    const Initializer entry = offsets ? offset_entry(image, slot) : pointer_entry(image, slot);
+    out.push_back(entry);
+    const bool encrypted = !image.memory.read(slot, size);
+    if (entry.address || encrypted || (object && !entry.import.empty())) continue;
+    damage.note([&] {
+      return fmt::format("entry {} of {} does not point to code, and dyld would stop there", i + 1,
+                         section.name);
+    });
+  }
+}
+
+}  // namespace
+
+std::vector<Initializer> read_initializers(const Image& image, Damage& damage) {
+  std::vector<Initializer> found;
+  for (const std::uint64_t routine : image.commands.routines) {
+    found.push_back({.source = Source::routine, .address = image.memory.code_address(routine)});
+    if (!found.back().address) damage.note([] { return "the -init routine is not in code"; });
+  }
+  for (const Section& section : image.commands.sections) {
+    if (section.type == SectionType::init_pointers || section.type == SectionType::init_offsets) {
+      read_section(image, section, found, damage);
+    }
+  }
+  return found;
+}
+
+}  // namespace premain::macho

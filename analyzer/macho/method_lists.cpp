@@ -1,0 +1,71 @@
+// objc4: method_list_t and method_t in objc-runtime-new.h.
+
+#include "macho/method_lists.hpp"
+
+#include "macho/exports.hpp"
+
+namespace premain::macho {
+namespace {
+
+constexpr std::uint32_t flag_relative = 0x80000000;
+/// Selectors as offsets from a base that only the shared cache has.
+constexpr std::uint32_t flag_direct_selectors = 0x40000000;
+constexpr std::uint32_t entry_size_mask = 0xfffc;
+constexpr std::uint64_t relative_entry_size = 12;
+
+std::optional<Method> method_from(const Image& image, std::uint64_t name_slot,
+                                  std::optional<std::uint64_t> implementation) {
+  const Pointer name = image.pointers.at(name_slot);
+  const auto selector = name.is_address() ? image.memory.string_at(name.address) : std::nullopt;
+  if (!selector || selector->empty()) return std::nullopt;
+  return Method{*selector,
+                implementation ? image.memory.code_address(*implementation) : std::nullopt};
+}
+
+std::optional<Method> big_method(const Image& image, std::uint64_t at) {
+  return method_from(image, at, local_target(image, at + (2 * image.commands.pointer_size)));
+}
+
+// Each field is a distance from its own address, and the name's leads to a selector reference.
+std::optional<Method> relative_method(const Image& image, std::uint64_t at) {
+  const auto entry = image.memory.read(at, relative_entry_size);
+  if (!entry) return std::nullopt;
+  const std::int32_t distance = entry->i32(8);
+  return method_from(image, displace(at, entry->i32(0)),
+                     distance == 0 ? std::nullopt : std::optional(displace(at + 8, distance)));
+}
+
+}  // namespace
+
+MethodReader::MethodReader(const Image& image)
+    : image_(&image), budget_(image.bytes.size() + 1'000'000) {}
+
+MethodList MethodReader::operator()(MethodListId list) {
+  if (list == no_methods) return {};
+  // A set low bit marks a list of lists, which only the shared cache has.
+  const auto header = list % 2 == 0 ? image_->memory.read(list, 8) : std::nullopt;
+  if (!header) return {.complete = false};
+
+  const std::uint32_t flags = header->u32(0);
+  const std::uint64_t count = header->u32(4);
+  const std::uint64_t size = flags & entry_size_mask;
+  const bool relative = (flags & flag_relative) != 0;
+  if (size < (relative ? relative_entry_size : 3 * image_->commands.pointer_size) ||
+      (flags & flag_direct_selectors) != 0 || count > budget_ ||
+      image_->memory.region(list, 8 + (count * size)) == nullptr) {
+    return {.complete = false};
+  }
+  budget_ -= count;
+
+  MethodList result;
+  result.methods.reserve(count);
+  for (std::uint64_t i = 0; i < count; ++i) {
+    const std::uint64_t at = list + 8 + (i * size);
+    const auto method = relative ? relative_method(*image_, at) : big_method(*image_, at);
+    if (method) result.methods.push_back(*method);
+    result.complete = result.complete && method;
+  }
+  return result;
+}
+
+}  // namespace premain::macho

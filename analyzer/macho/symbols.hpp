@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "core/bytes.hpp"
+#include "macho/load_commands.hpp"
+
+namespace premain::macho {
+
+/// One nlist entry.
+struct Symbol {
+  std::uint32_t name_offset = 0;
+  std::uint8_t type = 0;
+  std::uint64_t value = 0;
+
+  bool is_debug_entry() const { return (type & 0xe0) != 0; }
+  bool is_defined() const { return (type & 0xee) == 0x0e; }
+};
+
+class SymbolTable {
+ public:
+  /// Throws Malformed if the table lies outside the slice.
+  SymbolTable(Bytes slice, const LoadCommands& commands)
+      : entries_(commands.tables.symbols.in(slice)),
+        strings_(commands.tables.strings.in(slice)),
+        value_size_(commands.pointer_size),
+        size_(entries_.size() / (8 + value_size_)) {}
+
+  std::uint64_t size() const { return size_; }
+
+  Symbol operator[](std::uint64_t index) const {
+    const Bytes entry = entries_.sub(index * (8 + value_size_), 8 + value_size_);
+    return {entry.u32(0), entry.u8(4), entry.word(8, value_size_)};
+  }
+
+  /// Empty if the name is damaged.
+  std::string_view name(const Symbol& symbol) const;
+
+ private:
+  Bytes entries_;
+  Bytes strings_;
+  std::uint64_t value_size_;
+  std::uint64_t size_;
+};
+
+/// The few addresses that a pass over a million symbols is looking for.
+class AddressSet {
+ public:
+  explicit AddressSet(std::vector<std::uint64_t> addresses);
+
+  bool contains(std::uint64_t address) const {
+    return filter_[bucket(address)] && std::ranges::binary_search(sorted_, address);
+  }
+
+ private:
+  static constexpr unsigned filter_bits = 17;
+  static std::size_t bucket(std::uint64_t address) {
+    return (address * 0x9e3779b97f4a7c15) >> (64 - filter_bits);
+  }
+
+  std::vector<std::uint64_t> sorted_;
+  std::vector<bool> filter_;
+};
+
+/// The symbols at each of `addresses`, in one pass. A linker that folds equal functions leaves
+/// several at one address.
+std::map<std::uint64_t, std::vector<std::string_view>> symbols_at(const SymbolTable& table,
+                                                                  const AddressSet& addresses);
+
+}  // namespace premain::macho

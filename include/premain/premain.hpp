@@ -1,0 +1,38 @@
+#pragma once
+
+// Predicts what runs before main() in a Mach-O program. The library never prints or exits.
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "premain/error.hpp"
+#include "premain/report.hpp"
+
+namespace premain {
+
+struct Options {
+  /// The slice to read. Otherwise the first of arm64, arm64e, x86_64, arm64_32, then any other.
+  std::optional<std::string> arch;
+  /// One process of the input. Otherwise all of them.
+  std::optional<std::string> launch;
+  /// More places to find libraries, such as a simulator runtime.
+  std::vector<std::filesystem::path> roots;
+  /// As DYLD_INSERT_LIBRARIES.
+  std::vector<std::filesystem::path> inserted;
+};
+
+/// Reads a binary or a bundle. What can be read only in part gives a report with gaps; what cannot
+/// be read at all throws `Error`.
+Report analyze(const std::filesystem::path& input, const Options& options = {});
+
+/// The report as the JSON that docs/json.md describes.
+std::string to_json(const Report& report);
+
+std::string_view version();
+
+}  // namespace premain

@@ -1,0 +1,150 @@
+#pragma once
+
+// The report as plain structs. They mirror the JSON, which docs/json.md describes field by field.
+// An empty optional means "unknown"; an empty list means "looked, and found none". Strings come
+// from the input as they are: escape them for wherever you show them.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace premain {
+
+enum class EventKind { class_load, category_load, routine, constructor };
+
+/// Whose code an event is.
+struct Owner {
+  std::string name;    ///< A pod, package, static library or framework.
+  std::string source;  ///< link_map, dwarf, debug_map, archive_member or image.
+  std::optional<std::string> file;
+  std::optional<std::uint32_t> line;
+  std::optional<std::string> object;  ///< The object file or archive member.
+};
+
+/// A +initialize that an event is the first to set off.
+struct Initialize {
+  std::string receiver;
+  std::string method;   ///< The body that runs, which may be inherited or a category's.
+  bool certain = true;  ///< False if a branch can avoid it.
+  std::string image;
+  std::vector<std::string> path;
+};
+
+/// A call into the system that does work worth knowing of.
+struct Effect {
+  std::string tag;
+  std::string call;
+  std::vector<std::string> path;  ///< The functions between the event and the call.
+  bool deferred = false;          ///< In a block that is handed to a queue or an observer.
+};
+
+/// A method whose implementation is replaced.
+struct Swizzle {
+  std::string method;
+  std::vector<std::string> path;
+  bool deferred = false;
+};
+
+/// How far the reading of an event's machine code got.
+struct Reading {
+  std::size_t unresolved_calls = 0;
+  bool bound_reached = false;
+  /// Short hashes of the strings, selectors and imports that the code uses. They tell unnamed
+  /// constructors apart from build to build.
+  std::vector<std::string> marks;
+};
+
+struct Event {
+  std::optional<std::size_t> position;  ///< From 1; none in an archive or object file.
+  EventKind kind = EventKind::constructor;
+  std::optional<std::string> name;
+  std::optional<std::string> symbol;
+  std::string image;  ///< The image that holds the code.
+  std::optional<std::uint64_t> address;
+  std::string key;                       ///< Identity across builds. Keys can repeat.
+  std::string reason;                    ///< The rule that placed it; see docs/order.md.
+  std::string runs_with;                 ///< The image in whose turn it runs.
+  std::optional<std::string> pulled_by;  ///< The subclass that brought this +load forward.
+  Owner owner;
+  std::optional<std::vector<Initialize>> initializes;
+  std::optional<std::vector<Effect>> effects;
+  std::optional<std::vector<Swizzle>> swizzles;
+  std::optional<Reading> reading;
+};
+
+/// A Mach-O image that takes part in a launch.
+struct Image {
+  std::string name;
+  std::string path;
+  std::optional<std::string> uuid;
+  std::size_t classes = 0;
+  std::size_t categories = 0;
+  std::string reason;  ///< The rule that placed it; see docs/order.md.
+  std::optional<std::string> linked_by;
+};
+
+/// A library or a +load that the input holds and the launch does not run.
+struct NotRun {
+  std::string name;
+  std::string path;  ///< Of the library, or of the image that holds the +load.
+  std::string reason;
+  std::string message;
+  std::optional<std::size_t> events;  ///< How many it holds.
+};
+
+/// A linked library that was not read and does not make the report incomplete.
+struct Unread {
+  std::string name;
+  std::string reason;  ///< system, weak or absent.
+};
+
+enum class Severity { note, warning, error };
+
+struct EventRef {
+  std::string key;
+  std::optional<std::size_t> position;
+};
+
+struct Finding {
+  std::string rule;
+  Severity severity = Severity::warning;
+  std::string message;
+  std::vector<EventRef> events;
+  /// What the finding is about (classes, methods, libraries), in words that survive a rebuild.
+  std::vector<std::string> subjects;
+};
+
+enum class Affects { order, names, behaviour };
+
+/// Something that could not be read.
+struct Gap {
+  std::string code;
+  Affects affects = Affects::order;
+  std::optional<std::string> image;
+  std::string message;
+};
+
+/// One process, or one library taken alone.
+struct Launch {
+  std::string name;
+  std::optional<std::string> arch;
+  std::optional<std::string> platform;
+  std::string type;  ///< executable, library, static or unknown.
+  bool ordered = true;
+  bool complete = true;       ///< False if a gap affects the order.
+  std::vector<Image> images;  ///< In the order of their turns.
+  std::vector<Event> events;
+  std::vector<NotRun> not_run;
+  std::vector<Unread> unread;
+  std::vector<Finding> findings;
+  std::vector<Gap> gaps;
+};
+
+struct Report {
+  std::vector<Launch> launches;
+  std::vector<std::string> notes;
+};
+
+}  // namespace premain
