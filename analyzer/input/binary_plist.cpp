@@ -1,0 +1,124 @@
+// A binary plist is a table of objects that refer to one another by number. A trailer gives the
+// widths of those numbers, the top object, and where the table of the objects' offsets lies.
+
+#include <filesystem>
+
+#include "input/plist.hpp"
+
+namespace premain::input {
+namespace {
+
+enum class Type : std::uint8_t {
+  integer = 0x1,
+  ascii = 0x5,
+  utf16 = 0x6,
+  array = 0xa,
+  dictionary = 0xd
+};
+
+struct Object {
+  Type type{};
+  std::uint64_t count = 0;
+  Bytes contents;
+};
+
+std::string utf8(const std::u16string& text) {
+  try {
+    return std::filesystem::path(text).string();
+  } catch (const std::runtime_error&) {
+    throw Malformed("it holds a string that is not Unicode");
+  }
+}
+
+class Reader {
+ public:
+  explicit Reader(Bytes plist) : plist_(plist), budget_((4 * plist.size()) + 4096) {
+    constexpr std::uint64_t trailer_size = 32;
+    if (plist.size() < 8 + trailer_size) throw Malformed("it is truncated");
+    const Bytes trailer = plist.from(plist.size() - trailer_size);
+    offset_width_ = trailer.u8(6);
+    reference_width_ = trailer.u8(7);
+    objects_ = trailer.big(8, 8);
+    top_ = trailer.big(16, 8);
+    offsets_ = plist.from(trailer.big(24, 8));
+    if (offset_width_ - 1 >= 8 || reference_width_ - 1 >= 8 || objects_ > plist.size()) {
+      throw Malformed("its trailer is damaged");
+    }
+  }
+
+  std::vector<std::string> strings(std::span<const std::string_view> keys) {
+    std::vector<std::string> found;
+    collect(object(top_), keys, found);
+    return found;
+  }
+
+ private:
+  // Objects can be shared, so a small file can describe a huge tree.
+  void spend(std::uint64_t work) {
+    if (work > budget_) throw Malformed("its objects repeat without end");
+    budget_ -= work;
+  }
+
+  Object object(std::uint64_t number) {
+    spend(1);
+    if (number >= objects_) throw Malformed("it refers to an object that it does not have");
+    const Bytes start = plist_.from(offsets_.big(number * offset_width_, offset_width_));
+    Object found{static_cast<Type>(start.u8(0) >> 4), bits(start.u8(0), 0, 4), start.from(1)};
+    const bool counted = found.type == Type::ascii || found.type == Type::utf16 ||
+                         found.type == Type::array || found.type == Type::dictionary;
+    if (counted && found.count == 0xf) {
+      const std::uint64_t width = std::uint64_t{1} << bits(start.u8(1), 0, 2);
+      found.count = start.big(2, width);
+      found.contents = start.from(2 + width);
+    }
+    if (counted && found.count > found.contents.size()) throw Malformed("it is truncated");
+    return found;
+  }
+
+  Object member(const Object& container, std::uint64_t index) {
+    return object(container.contents.big(index * reference_width_, reference_width_));
+  }
+
+  std::optional<std::string> text(const Object& value) {
+    if (value.type != Type::ascii && value.type != Type::utf16) return std::nullopt;
+    spend(value.count / 8);
+    if (value.type == Type::ascii) return std::string(value.contents.sub(0, value.count).text());
+    std::u16string units;
+    for (std::uint64_t i = 0; i < value.count; ++i) {
+      units += static_cast<char16_t>(value.contents.big(2 * i, 2));
+    }
+    return utf8(units);
+  }
+
+  void collect(const Object& value, std::span<const std::string_view> keys,
+               std::vector<std::string>& out) {
+    if (keys.empty()) {
+      if (auto found = text(value)) out.push_back(std::move(*found));
+      return;
+    }
+    for (std::uint64_t i = 0; value.type == Type::dictionary && i < value.count; ++i) {
+      if (text(member(value, i)) != keys.front()) continue;
+      const Object next = member(value, value.count + i);
+      if (next.type != Type::array) collect(next, keys.subspan(1), out);
+      for (std::uint64_t k = 0; next.type == Type::array && k < next.count; ++k) {
+        collect(member(next, k), keys.subspan(1), out);
+      }
+    }
+  }
+
+  Bytes plist_;
+  std::uint64_t budget_;
+  std::uint64_t offset_width_ = 0;
+  std::uint64_t reference_width_ = 0;
+  std::uint64_t objects_ = 0;
+  std::uint64_t top_ = 0;
+  Bytes offsets_;
+};
+
+}  // namespace
+
+std::vector<std::string> binary_plist_strings(Bytes plist, std::span<const std::string_view> keys) {
+  return Reader(plist).strings(keys);
+}
+
+}  // namespace premain::input

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/facts.hpp"
+#include "input/node.hpp"
+#include "macho/image.hpp"
+#include "macho/objc.hpp"
+#include "premain/report.hpp"
+
+namespace premain::input {
+
+struct LoadedImage {
+  Node file;
+  std::string path;  ///< As the report gives it.
+  std::unique_ptr<macho::Image> binary;
+  macho::ClassIndex classes;
+};
+
+struct MissingLibrary {
+  std::string name;
+  ImageId needed_by = 0;
+  std::string why;
+};
+
+/// The files of one launch, opened, and the facts read from them.
+struct Process {
+  Program program;
+  std::vector<LoadedImage> images;  ///< One for each of `program.images`.
+  std::vector<MissingLibrary> missing;
+  std::vector<Unread> unread;
+  std::vector<Gap> gaps;
+
+  const macho::Image& binary(ImageId image) const { return *images[image].binary; }
+  const std::string& name(ImageId image) const { return program.images[image].name; }
+  bool is_executable() const {
+    return binary(program.main).commands.type == macho::FileType::executable;
+  }
+
+  /// Reads the facts of `image`, all but its links, and notes what is wrong with it as gaps.
+  ImageId add(std::string image_name, LoadedImage image);
+};
+
+}  // namespace premain::input

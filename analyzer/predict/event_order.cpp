@@ -1,0 +1,176 @@
+// In its turn an image runs its class +loads, its category +loads, its -init routine and its
+// constructors. The classes go in the order of __objc_nlclslist, but each is preceded by those of
+// its ancestors that have not had their +load yet, whichever image they are in.
+
+#include "predict/event_order.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+namespace premain::predict {
+namespace {
+
+using Source = Initializer::Source;
+
+// objc4: objc_class::getLoadMethod and _category_getLoadMethod look in one list only, so a +load is
+// never inherited. Where the list cannot be read, being in a non-lazy list is taken at its word.
+std::optional<Step> with_load_method(const Program& program, Step step, MethodListId list,
+                                     bool non_lazy, std::set<ImageId>& doubtful) {
+  if (list == no_methods) return std::nullopt;
+  const MethodList found = program.images[step.image].methods(list);
+  const auto load = std::ranges::find(found.methods, "load", &Method::selector);
+  const bool has_load = load != found.methods.end();
+  if (has_load) step.address = load->address;
+  if (!found.complete || (has_load && !step.address)) doubtful.insert(step.image);
+  return has_load || (non_lazy && !found.complete) ? std::optional(step) : std::nullopt;
+}
+
+std::optional<Step> class_load(const Program& program, ClassId id, std::set<ImageId>& doubtful) {
+  const Step step{.kind = EventKind::class_load,
+                  .rule = EventRule::class_list_order,
+                  .image = id.image,
+                  .index = id.index,
+                  .turn = id.image};
+  return with_load_method(program, step, program[id].class_methods, program[id].non_lazy, doubtful);
+}
+
+std::optional<Step> category_load(const Program& program, ImageId image, std::uint32_t index,
+                                  std::set<ImageId>& doubtful) {
+  const Step step{.kind = EventKind::category_load,
+                  .rule = EventRule::categories_after_classes,
+                  .image = image,
+                  .index = index,
+                  .turn = image};
+  const MethodListId list = program.images[image].categories[index].class_methods;
+  return with_load_method(program, step, list, true, doubtful);
+}
+
+// dyld: MachOAnalyzer::forEachInitializer takes all pointer sections before any offset section.
+void add_initializers(const Program& program, ImageId image, std::vector<Step>& steps) {
+  const std::vector<Initializer>& initializers = program.images[image].initializers;
+  for (const Source source : {Source::routine, Source::pointer, Source::offset}) {
+    const bool routine = source == Source::routine;
+    for (std::uint32_t i = 0; i < initializers.size(); ++i) {
+      if (initializers[i].source != source) continue;
+      steps.push_back(
+          {.kind = routine ? EventKind::routine : EventKind::constructor,
+           .rule = routine ? EventRule::routine_before_constructors : EventRule::constructors_last,
+           .image = image,
+           .index = i,
+           .address = initializers[i].address,
+           .turn = image});
+    }
+  }
+}
+
+// Marks `id` and its ancestors up to the first that is marked already, and returns them, root
+// first.
+std::vector<ClassId> mark_lineage(const Program& program, ClassId id, PerClass<bool>& marked) {
+  std::vector<ClassId> lineage;
+  for (ClassRef at = ClassRef::to(id); at.defined() && !marked[at.id];
+       at = program[at.id].superclass) {
+    marked[at.id] = true;
+    lineage.push_back(at.id);
+  }
+  std::ranges::reverse(lineage);
+  return lineage;
+}
+
+bool is_dropped(const ClassRef& ref, const PerClass<bool>& dropped) {
+  return ref.kind == ClassRef::Kind::missing || (ref.defined() && dropped[ref.id]);
+}
+
+class Scheduler {
+ public:
+  explicit Scheduler(const Program& program)
+      : program_(program), dropped_(dropped_classes(program)), scheduled_(program) {}
+
+  Order run() {
+    order_.turns = image_order(program_);
+    for (const Turn& turn : order_.turns) {
+      // dyld runs libSystem's initializers before it lets the runtime call any +load.
+      const bool libsystem =
+          program_.images[turn.image].install_name.starts_with("/usr/lib/libSystem.");
+      if (libsystem) add_initializers(program_, turn.image, order_.steps);
+      add_class_loads(turn.image);
+      add_category_loads(turn.image);
+      if (!libsystem) add_initializers(program_, turn.image, order_.steps);
+    }
+    return std::move(order_);
+  }
+
+ private:
+  // objc4: prepare_load_methods and schedule_class_load.
+  void add_class_loads(ImageId image) {
+    for (const std::uint32_t index : program_.images[image].non_lazy_classes) {
+      const ClassId listed{image, index};
+      if (dropped_[listed]) {
+        if (const auto step = class_load(program_, listed, order_.doubtful)) {
+          order_.dropped.push_back(*step);
+        }
+        continue;
+      }
+      for (const ClassId id : mark_lineage(program_, listed, scheduled_)) {
+        auto step = class_load(program_, id, order_.doubtful);
+        if (!step) continue;
+        step->turn = image;
+        if (id != listed) {
+          step->rule = EventRule::superclass_first;
+          step->pulled_by = listed;
+        }
+        order_.steps.push_back(*step);
+      }
+    }
+  }
+
+  // objc4: call_category_loads. A category neither waits for its class nor brings it forward.
+  void add_category_loads(ImageId image) {
+    for (const std::uint32_t index : program_.images[image].non_lazy_categories) {
+      const auto step = category_load(program_, image, index, order_.doubtful);
+      if (!step) continue;
+      const bool dropped = is_dropped(program_.images[image].categories[index].target, dropped_);
+      (dropped ? order_.dropped : order_.steps).push_back(*step);
+    }
+  }
+
+  const Program& program_;
+  PerClass<bool> dropped_;
+  PerClass<bool> scheduled_;
+  Order order_;
+};
+
+}  // namespace
+
+// objc4: readClass and missingWeakSuperclass.
+PerClass<bool> dropped_classes(const Program& program) {
+  PerClass<bool> dropped(program);
+  bool any = false;
+  for_each_class(program, [&](ClassId id) {
+    any = any || program[id].superclass.kind == ClassRef::Kind::missing;
+  });
+  if (!any) return dropped;
+  PerClass<bool> settled(program);
+  for_each_class(program, [&](ClassId start) {
+    for (const ClassId id : mark_lineage(program, start, settled)) {
+      dropped[id] = is_dropped(program[id].superclass, dropped);
+    }
+  });
+  return dropped;
+}
+
+Order event_order(const Program& program) { return Scheduler(program).run(); }
+
+std::vector<Step> unordered_events(const Program& program, ImageId image,
+                                   std::set<ImageId>& doubtful) {
+  std::vector<Step> steps;
+  for (const std::uint32_t index : program.images[image].non_lazy_classes) {
+    if (const auto step = class_load(program, {image, index}, doubtful)) steps.push_back(*step);
+  }
+  for (const std::uint32_t index : program.images[image].non_lazy_categories) {
+    if (const auto step = category_load(program, image, index, doubtful)) steps.push_back(*step);
+  }
+  add_initializers(program, image, steps);
+  return steps;
+}
+
+}  // namespace premain::predict

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "core/facts.hpp"
+#include "predict/image_order.hpp"
+#include "premain/report.hpp"
+
+namespace premain::predict {
+
+enum class EventRule : std::uint8_t {
+  class_list_order,
+  superclass_first,
+  categories_after_classes,
+  routine_before_constructors,
+  constructors_last,
+};
+
+/// One call that dyld or the runtime makes.
+struct Step {
+  EventKind kind = EventKind::constructor;
+  EventRule rule = EventRule::constructors_last;
+  ImageId image = 0;        ///< Holds the code.
+  std::uint32_t index = 0;  ///< Into that image's classes, categories or initializers.
+  std::optional<std::uint64_t> address;
+  ImageId turn = 0;  ///< The image whose turn it is.
+  std::optional<ClassId> pulled_by;
+};
+
+struct Order {
+  std::vector<Turn> turns;
+  std::vector<Step> steps;
+  /// +loads that do not run, because their class depends on a weak import that is missing.
+  std::vector<Step> dropped;
+  /// Images in which a +load may hide in a method list that could not be read.
+  std::set<ImageId> doubtful;
+};
+
+/// For each class, whether the runtime drops it for a missing weak superclass.
+PerClass<bool> dropped_classes(const Program& program);
+
+Order event_order(const Program& program);
+
+/// The events of each image alone, for images that take no turn. Superclasses stay in place.
+std::vector<Step> unordered_events(const Program& program, ImageId image,
+                                   std::set<ImageId>& doubtful);
+
+}  // namespace premain::predict

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/facts.hpp"
+
+namespace premain::predict {
+
+enum class ImageRule : std::uint8_t {
+  libsystem_first,
+  inserted_first,
+  dependency_first,
+  after_its_dependencies,  ///< The executable, or the library that was given alone.
+  upward_link_last,
+};
+
+/// The moment at which dyld initializes an image.
+struct Turn {
+  ImageId image = 0;
+  ImageRule rule = ImageRule::dependency_first;
+  std::optional<ImageId> linked_by;
+};
+
+/// For each image, whether the launch activates it. The rest wait for a dlopen.
+std::vector<bool> active_images(const Program& program);
+
+std::vector<Turn> image_order(const Program& program);
+
+}  // namespace premain::predict
