@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.24)
+project(premain VERSION 0.1.0 LANGUAGES C CXX)
+
+option(PREMAIN_BUILD_TESTS "Build the tests and the benchmark's helper" OFF)
+option(PREMAIN_SANITIZE "Build under AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+include(cmake/dependencies.cmake)
+include(cmake/compile_options.cmake)
+
+add_subdirectory(analyzer)
+if(PREMAIN_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

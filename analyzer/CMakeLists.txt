@@ -1,0 +1,20 @@
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+list(REMOVE_ITEM library_sources ${cli_sources})
+
+add_library(premain STATIC ${library_sources})
+add_library(premain::premain ALIAS premain)
+premain_compile_options(premain)
+target_include_directories(premain
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(premain PRIVATE PREMAIN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(premain PRIVATE
+  fmt::fmt LIEF::LIEF nlohmann_json::nlohmann_json pugixml::pugixml)
+
+add_executable(premain_cli ${cli_sources})
+premain_compile_options(premain_cli)
+target_include_directories(premain_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(premain_cli PRIVATE premain CLI11::CLI11 fmt::fmt spdlog::spdlog)
+set_target_properties(premain_cli PROPERTIES
+  OUTPUT_NAME premain RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

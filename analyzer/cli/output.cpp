@@ -1,0 +1,90 @@
+#include "cli/output.hpp"
+
+#include <fmt/format.h>
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+
+#include "core/text.hpp"
+
+namespace premain::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+void log(spdlog::level::level_enum level, std::string_view message) {
+  static spdlog::logger logger = [] {
+    spdlog::logger made("premain", std::make_shared<spdlog::sinks::stderr_sink_st>());
+    made.set_pattern("%n: %l: %v");
+    return made;
+  }();
+  logger.log(level, printable(message));
+}
+
+bool put(std::FILE* file, std::string_view contents) {
+  return std::fwrite(contents.data(), 1, contents.size(), file) == contents.size() &&
+         std::fflush(file) == 0;
+}
+
+bool put(const fs::path& path, const char* mode, std::string_view contents) {
+  std::FILE* file = std::fopen(path.c_str(), mode);
+  if (file == nullptr) return false;
+  const bool written = put(file, contents);
+  return std::fclose(file) == 0 && written;
+}
+
+[[noreturn]] void fail(std::string_view name, int cause) {
+  throw Error(fmt::format("{} cannot be written: {}; choose another place", name,
+                          std::generic_category().message(cause)));
+}
+
+}  // namespace
+
+void log_error(std::string_view message) { log(spdlog::level::err, message); }
+void log_warning(std::string_view message) { log(spdlog::level::warn, message); }
+void log_info(std::string_view message) { log(spdlog::level::info, message); }
+
+void write_file(const fs::path& path, std::string_view contents) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  // Renaming over /dev/stdout or a pipe would replace it, not write to it.
+  if (fs::exists(status) && (!fs::is_regular_file(status) || path.string().starts_with("/dev/"))) {
+    if (!put(path, "ab", contents)) fail(path.string(), errno);
+    return;
+  }
+  const fs::path target = fs::exists(status) ? fs::canonical(path, error) : path;
+  const fs::path temporary = target.parent_path() / fmt::format(".premain-{}.tmp", getpid());
+  bool written = put(temporary, "wbx", contents);
+  if (written && fs::exists(status)) fs::permissions(temporary, status.permissions(), error);
+  written = written && std::rename(temporary.c_str(), target.c_str()) == 0;
+  if (written) return;
+  const int cause = errno;
+  fs::remove(temporary, error);
+  fail(path.string(), cause);
+}
+
+void write_report(const Arguments& arguments, std::string_view contents) {
+  if (arguments.output && arguments.output != "-") {
+    write_file(*arguments.output, contents);
+  } else if (!put(stdout, contents)) {
+    fail("standard output", errno);
+  }
+}
+
+int completeness(const Report& report) {
+  int status = exit_complete;
+  for (const Launch& launch : report.launches) {
+    for (const Gap& gap : launch.gaps) {
+      if (gap.affects != Affects::order) continue;
+      log_warning(fmt::format("the report of {} is incomplete: {}", launch.name, gap.message));
+      status = exit_incomplete;
+    }
+  }
+  return status;
+}
+
+}  // namespace premain::cli

@@ -1,0 +1,25 @@
+#pragma once
+
+// Reports go to stdout or a file; everything else goes to stderr.
+
+#include <filesystem>
+#include <string_view>
+
+#include "cli/command.hpp"
+
+namespace premain::cli {
+
+void log_error(std::string_view message);
+void log_warning(std::string_view message);
+void log_info(std::string_view message);
+
+/// Replaces the file in one step, so that a failure leaves what was there. Throws Error.
+void write_file(const std::filesystem::path& path, std::string_view contents);
+
+/// To --output, or else to stdout.
+void write_report(const Arguments& arguments, std::string_view contents);
+
+/// Logs why the report may be short of events, and returns status 3 if it may, else 0.
+int completeness(const Report& report);
+
+}  // namespace premain::cli

@@ -1,0 +1,119 @@
+#include "pipeline/events.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/names.hpp"
+
+namespace premain::pipeline {
+namespace {
+
+bool is_load(EventKind kind) {
+  return kind == EventKind::class_load || kind == EventKind::category_load;
+}
+
+// Whether `symbol` is a category's +load on the class that `name`, a class's +load, belongs to.
+bool is_merged_category(std::string_view symbol, std::string_view name) {
+  return symbol.ends_with(") load]") &&
+         symbol.starts_with(fmt::format("{}(", name.substr(0, name.rfind(' '))));
+}
+
+// Of several symbols at one address, the one that this event most likely had before folding.
+std::optional<std::string> choose_symbol(const Event& event, const std::vector<std::string>& all) {
+  const auto rank = [&](const std::string& symbol) {
+    if (symbol == event.name) return 0;
+    if (event.name && is_merged_category(symbol, *event.name)) return 1;
+    if (is_load(event.kind)) return symbol.ends_with(" load]") ? 2 : 3;
+    if (symbol.starts_with("__GLOBAL__")) return 2;
+    return symbol.starts_with('_') ? 3 : 4;
+  };
+  if (all.empty()) return std::nullopt;
+  return *std::ranges::min_element(all, {}, rank);
+}
+
+// Compilers tell static functions apart with suffixes that change from build to build:
+// `__cxx_global_var_init.12`, `setUp.llvm.8712`, `_ZL5setUpv.__uniq.3301`.
+std::string_view without_counters(std::string_view symbol) {
+  symbol = symbol.substr(0, std::min(symbol.find(".llvm."), symbol.find(".__uniq.")));
+  for (;;) {
+    const std::size_t last = symbol.find_last_not_of("0123456789");
+    if (last == std::string_view::npos || last + 1 == symbol.size() || symbol[last] != '.') {
+      return symbol;
+    }
+    symbol = symbol.substr(0, last);
+  }
+}
+
+// A routine shares the constructors' prefix because ld64 turns one into the other when it chains
+// fixups, and a merged category keeps its key because lld does not merge it.
+std::string key_of(const Event& event) {
+  if (!is_load(event.kind)) {
+    if (!event.symbol) return "constructor:?@" + event.image;
+    return "constructor:" + function_name(without_counters(*event.symbol));
+  }
+  if (!event.name) return "load:?@" + event.image;
+  const bool merged = event.symbol && is_merged_category(*event.symbol, *event.name);
+  const std::string& name = merged ? *event.symbol : *event.name;
+  return "load:" + name.substr(2, name.rfind(' ') - 2);
+}
+
+std::string_view rule_name(predict::EventRule rule) {
+  switch (rule) {
+    using enum predict::EventRule;
+    case class_list_order: return "class-list-order";
+    case superclass_first: return "superclass-first";
+    case categories_after_classes: return "categories-after-classes";
+    case routine_before_constructors: return "routine-before-constructors";
+    case constructors_last: break;
+  }
+  return "constructors-last";
+}
+
+}  // namespace
+
+std::optional<std::string> load_name(const Program& program, const predict::Step& step) {
+  if (step.kind == EventKind::class_load) {
+    const auto cls = class_name(program, ClassRef::to({step.image, step.index}));
+    return cls ? std::optional(method_name(true, *cls, std::nullopt, "load")) : std::nullopt;
+  }
+  if (step.kind != EventKind::category_load) return std::nullopt;
+  const Category& category = program.images[step.image].categories[step.index];
+  const auto cls = class_name(program, category.target);
+  if (!cls || !category.name) return std::nullopt;
+  return method_name(true, *cls, category.name, "load");
+}
+
+Event make_event(const Program& program, const predict::Step& step, const owners::Origin* origin) {
+  const ImageFacts& image = program.images[step.image];
+  Event event{.kind = step.kind,
+              .name = load_name(program, step),
+              .image = image.name,
+              .address = step.address,
+              .reason = std::string(rule_name(step.rule)),
+              .runs_with = program.images[step.turn].name,
+              .owner = origin != nullptr ? origin->owner : Owner{image.name, "image"}};
+  if (step.pulled_by) event.pulled_by = class_name(program, ClassRef::to(*step.pulled_by));
+  if (origin != nullptr) event.symbol = choose_symbol(event, origin->symbols);
+  if (!is_load(step.kind)) {
+    const std::string_view import = image.initializers[step.index].import;
+    if (!import.empty()) event.symbol = import;
+    if (event.symbol) event.name = function_name(*event.symbol);
+  }
+  event.key = key_of(event);
+  return event;
+}
+
+std::string_view rule_name(predict::ImageRule rule) {
+  switch (rule) {
+    using enum predict::ImageRule;
+    case libsystem_first: return "libsystem-first";
+    case inserted_first: return "inserted-first";
+    case dependency_first: return "dependency-first";
+    case upward_link_last: return "upward-link-last";
+    case after_its_dependencies: break;
+  }
+  return "after-its-dependencies";
+}
+
+}  // namespace premain::pipeline

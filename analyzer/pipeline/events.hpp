@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/facts.hpp"
+#include "owners/symbol_names.hpp"
+#include "predict/event_order.hpp"
+#include "premain/report.hpp"
+
+namespace premain::pipeline {
+
+/// `+[Class load]` or `+[Class(Category) load]`, from the metadata.
+std::optional<std::string> load_name(const Program& program, const predict::Step& step);
+
+/// A step as the report gives it, without its position. `origin` is null if it has no address.
+Event make_event(const Program& program, const predict::Step& step, const owners::Origin* origin);
+
+std::string_view rule_name(predict::ImageRule rule);
+
+}  // namespace premain::pipeline

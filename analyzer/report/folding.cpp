@@ -1,0 +1,74 @@
+#include "report/folding.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "report/words.hpp"
+
+namespace premain::report {
+namespace {
+
+constexpr std::size_t shortest_fold = 10;
+
+// An event with something of its own to show is never hidden in a fold.
+bool stands_out(const Event& event, const std::set<std::size_t>& in_findings) {
+  return event.pulled_by || (event.swizzles && !event.swizzles->empty()) ||
+         (event.initializes && !event.initializes->empty()) ||
+         (event.position && in_findings.contains(*event.position));
+}
+
+bool alike(const Event& a, const Event& b) {
+  return a.kind == b.kind && a.runs_with == b.runs_with && a.owner.name == b.owner.name &&
+         a.name.has_value() == b.name.has_value() && effect_tags(a) == effect_tags(b) &&
+         (a.position || a.owner.object == b.owner.object);
+}
+
+bool continues_a_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
+
+}  // namespace
+
+std::vector<std::span<const Event>> fold_events(const Launch& launch) {
+  std::set<std::size_t> in_findings;
+  for (const Finding& finding : launch.findings) {
+    for (const EventRef& event : finding.events) in_findings.insert(event.position.value_or(0));
+  }
+  std::vector<std::span<const Event>> runs;
+  for (std::span<const Event> rest = launch.events; !rest.empty();) {
+    const auto end = std::ranges::find_if(rest, [&](const Event& event) {
+      return stands_out(event, in_findings) || !alike(rest.front(), event);
+    });
+    const auto run =
+        rest.first(std::max<std::size_t>(1, static_cast<std::size_t>(end - rest.begin())));
+    if (run.size() >= shortest_fold) {
+      runs.push_back(run);
+    } else {
+      for (const Event& event : run) runs.emplace_back(&event, 1);
+    }
+    rest = rest.subspan(run.size());
+  }
+  return runs;
+}
+
+std::string name_pattern(std::span<const Event> run) {
+  const std::string first = run.front().name.value_or("(unnamed)");
+  std::size_t prefix = first.size();
+  std::size_t suffix = first.size();
+  std::size_t shortest = first.size();
+  bool all_equal = true;
+  for (const Event& event : run) {
+    const std::string name = event.name.value_or(first);
+    const auto front = std::ranges::mismatch(first, name).in1;
+    const auto back = std::mismatch(first.rbegin(), first.rend(), name.rbegin(), name.rend()).first;
+    prefix = std::min(prefix, static_cast<std::size_t>(front - first.begin()));
+    suffix = std::min(suffix, static_cast<std::size_t>(back - first.rbegin()));
+    shortest = std::min(shortest, name.size());
+    all_equal = all_equal && name == first;
+  }
+  if (all_equal) return first;
+  suffix = std::min(suffix, shortest - prefix);
+  while (prefix > 0 && continues_a_character(first[prefix])) --prefix;
+  while (suffix > 0 && continues_a_character(first[first.size() - suffix])) --suffix;
+  return first.substr(0, prefix) + "*" + first.substr(first.size() - suffix);
+}
+
+}  // namespace premain::report

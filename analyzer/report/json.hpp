@@ -1,0 +1,28 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+
+#include "premain/report.hpp"
+
+namespace premain::report {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int schema_version = 1;
+
+/// An object with `schema_version` and `tool`, for a command to add its answer to.
+Json json_document();
+
+Json report_json(const Report& report);
+
+/// Indented, ending in a newline, with U+FFFD for bytes that are not UTF-8.
+std::string json_text(const Json& document);
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+}  // namespace premain::report

@@ -1,0 +1,128 @@
+#include "report/words.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/text.hpp"
+
+namespace premain::report {
+namespace {
+
+std::string platform_label(const std::string& platform) {
+  if (platform == "maccatalyst") return "Mac Catalyst";
+  if (platform == "driverkit") return "DriverKit";
+  return replace_all(replace_all(platform, "os", "OS"), "-", " ");
+}
+
+void add_once(std::vector<std::string>& sorted, const std::string& item) {
+  const auto at = std::ranges::lower_bound(sorted, item);
+  if (at == sorted.end() || *at != item) sorted.insert(at, item);
+}
+
+}  // namespace
+
+std::string_view name_of(EventKind kind) {
+  switch (kind) {
+    case EventKind::class_load: return "class_load";
+    case EventKind::category_load: return "category_load";
+    case EventKind::routine: return "routine";
+    case EventKind::constructor: break;
+  }
+  return "constructor";
+}
+
+std::string_view name_of(Severity severity) {
+  if (severity == Severity::error) return "error";
+  return severity == Severity::warning ? "warning" : "note";
+}
+
+std::string_view name_of(Affects affects) {
+  if (affects == Affects::order) return "order";
+  return affects == Affects::names ? "names" : "behaviour";
+}
+
+std::string hex(std::uint64_t address) { return fmt::format("{:#x}", address); }
+
+std::string_view kind_label(EventKind kind) {
+  switch (kind) {
+    case EventKind::class_load: return "class +load";
+    case EventKind::category_load: return "category +load";
+    case EventKind::routine: return "-init routine";
+    case EventKind::constructor: break;
+  }
+  return "constructor";
+}
+
+std::string display_name(const Event& event) {
+  if (event.name) return *event.name;
+  return event.address ? hex(*event.address) : "(unreadable)";
+}
+
+std::string source_label(const Owner& owner) {
+  if (!owner.file) return owner.object.value_or("");
+  const std::string_view file = leaf_name(*owner.file);
+  return owner.line ? fmt::format("{}:{}", file, *owner.line) : std::string(file);
+}
+
+std::string launch_title(const Launch& launch) {
+  if (!launch.arch) return launch.name;
+  if (!launch.platform) return fmt::format("{} ({})", launch.name, *launch.arch);
+  return fmt::format("{} ({}, {})", launch.name, platform_label(*launch.platform), *launch.arch);
+}
+
+std::string launch_summary(const Launch& launch) {
+  std::map<EventKind, std::size_t> counts;
+  std::set<std::string_view> places;
+  for (const Event& event : launch.events) {
+    ++counts[event.kind];
+    places.insert(launch.ordered || !event.owner.object ? event.image : *event.owner.object);
+  }
+  std::string text = fmt::format("{}{} before main()", launch.complete ? "" : "INCOMPLETE, ",
+                                 counted(launch.events.size(), "event"));
+  if (!launch.ordered) text += " once linked";
+  if (places.size() > 1)
+    text += " in " + counted(places.size(), launch.ordered ? "image" : "member");
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [kind, count] : counts) parts.push_back(counted(count, kind_label(kind)));
+  return parts.empty() ? text : fmt::format("{}: {}", text, listed(parts));
+}
+
+std::vector<std::string> effect_tags(const Event& event) {
+  if (!event.effects) return {};
+  std::map<std::string, bool> only_deferred;
+  for (const Effect& effect : *event.effects) {
+    bool& deferred = only_deferred.try_emplace(effect.tag, true).first->second;
+    deferred = deferred && effect.deferred;
+  }
+  std::vector<std::string> tags;
+  tags.reserve(only_deferred.size());
+  for (const auto& [tag, deferred] : only_deferred)
+    tags.push_back(deferred ? tag + " (deferred)" : tag);
+  return tags;
+}
+
+std::vector<OwnerTotal> totals_by_owner(const Launch& launch) {
+  std::map<std::string, OwnerTotal> by_name;
+  for (const Event& event : launch.events) {
+    OwnerTotal& total = by_name[event.owner.name];
+    total.name = event.owner.name;
+    const bool load = event.kind == EventKind::class_load || event.kind == EventKind::category_load;
+    ++(load ? total.loads : total.constructors);
+    add_once(total.sources, event.owner.source);
+    if (!event.effects) continue;
+    for (const Effect& effect : *event.effects) {
+      if (!effect.deferred) add_once(total.tags, effect.tag);
+    }
+  }
+  std::vector<OwnerTotal> totals;
+  totals.reserve(by_name.size());
+  for (auto& [name, total] : by_name) totals.push_back(std::move(total));
+  std::ranges::stable_sort(totals, std::greater(), &OwnerTotal::events);
+  return totals;
+}
+
+}  // namespace premain::report

@@ -1,0 +1,52 @@
+#pragma once
+
+// The wording that the formats share. Nothing here is escaped.
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "premain/report.hpp"
+
+namespace premain::report {
+
+/// As in the JSON.
+std::string_view name_of(EventKind kind);
+std::string_view name_of(Severity severity);
+std::string_view name_of(Affects affects);
+std::string hex(std::uint64_t address);
+
+/// "class +load", "constructor".
+std::string_view kind_label(EventKind kind);
+
+/// An event's name, or for want of one its address.
+std::string display_name(const Event& event);
+
+/// "Tracker.m:12", with as much as is known; empty if nothing is.
+std::string source_label(const Owner& owner);
+
+/// "Demo (iOS, arm64)".
+std::string launch_title(const Launch& launch);
+
+/// "14 events before main() in 4 images: 7 class +loads, 3 category +loads and 4 constructors".
+std::string launch_summary(const Launch& launch);
+
+/// The tags of an event's effects, once each and sorted, with "defaults (deferred)" for those that
+/// are only deferred.
+std::vector<std::string> effect_tags(const Event& event);
+
+struct OwnerTotal {
+  std::string name;
+  std::vector<std::string> sources;
+  std::size_t loads = 0;
+  std::size_t constructors = 0;
+  std::vector<std::string> tags;
+
+  std::size_t events() const { return loads + constructors; }
+};
+
+/// The owner with the most events first.
+std::vector<OwnerTotal> totals_by_owner(const Launch& launch);
+
+}  // namespace premain::report

@@ -1,0 +1,13 @@
+# The warnings and sanitizers of every target of this project, and of no one else's.
+function(premain_compile_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  # Designated initializers leave fields to their defaults on purpose.
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wno-missing-field-initializers)
+  if(PREMAIN_SANITIZE)
+    target_compile_options(${target} PRIVATE
+      -gline-tables-only -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all)
+    target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
+    target_link_options(${target} PUBLIC -fsanitize=address,undefined)
+  endif()
+endfunction()

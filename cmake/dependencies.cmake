@@ -1,0 +1,6 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt 10 REQUIRED)
+find_package(LIEF 0.17 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(spdlog REQUIRED)
