@@ -1,1 +1,31 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
 
+# Fixtures are compiled and linked as the tests run, by the tools that scripts/test installs.
+find_program(PREMAIN_CLANG clang REQUIRED)
+find_program(PREMAIN_LD64 NAMES arm64-apple-darwin20.0.0-ld REQUIRED)
+cmake_path(GET PREMAIN_CLANG PARENT_PATH tool_folder)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+list(REMOVE_DUPLICATES test_sources)
+add_executable(premain_tests ${test_sources})
+premain_compile_options(premain_tests)
+# Tests spend their time in other programs; optimising them only slows the build.
+target_compile_options(premain_tests PRIVATE -O0)
+target_include_directories(premain_tests PRIVATE
+  ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/analyzer)
+target_link_libraries(premain_tests PRIVATE
+  premain fmt::fmt GTest::gmock GTest::gtest_main LIEF::LIEF nlohmann_json::nlohmann_json rapidcheck)
+set_property(SOURCE support/shell.cpp APPEND PROPERTY COMPILE_DEFINITIONS
+  PREMAIN_BINARY="$<TARGET_FILE:premain_cli>"
+  PREMAIN_SOURCE="${PROJECT_SOURCE_DIR}"
+  PREMAIN_TOOLS="${tool_folder}")
+add_dependencies(premain_tests premain_cli)
+gtest_discover_tests(premain_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+  PROPERTIES TIMEOUT 300)
+
+add_executable(lief_parse bench/lief_parse.cpp)
+premain_compile_options(lief_parse)
+target_link_libraries(lief_parse PRIVATE LIEF::LIEF)
+set_target_properties(lief_parse PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

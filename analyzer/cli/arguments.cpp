@@ -1,6 +1,7 @@
 #include "cli/arguments.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
@@ -11,8 +12,8 @@ namespace premain::cli {
 namespace {
 
 constexpr std::string_view description =
-    "Predicts what runs before main() in an iOS or macOS build: every +load and constructor, in "
-    "the order that dyld and the Objective-C runtime will run them.";
+    "Predicts what runs before main() in an iOS or macOS build: every +load and constructor,\n"
+    "in the order that dyld and the Objective-C runtime will run them.";
 
 constexpr std::string_view exit_statuses = R"(
 Exit status:
@@ -65,19 +66,19 @@ void add_shared_options(CLI::App& app, const Command& command, Values& values) {
                          const char* type, const char* help) {
     app.add_option(name, list, help)->type_name(type)->allow_extra_args(false);
   };
-  app.add_option("--format", arguments.format, "Default: text")
+  app.add_option("--format", arguments.format,
+                 fmt::format("{} (the first is the default)", fmt::join(command.formats, ", ")))
       ->transform(CLI::IsMember(command.formats, CLI::ignore_case))
-      ->type_name("");
+      ->option_text("FORMAT");
   text("-o,--output", arguments.output, "FILE", "Write the report to a file, whole or not at all");
-  text("--arch", options.arch, "ARCH",
-       "The slice to read. Default: arm64, arm64e, x86_64, arm64_32, then any");
+  text("--arch", options.arch, "ARCH", "The slice to read; arm64 is preferred");
   text("--launch", options.launch, "NAME", "One process of the input, such as an extension");
   paths("--root", options.roots, "DIR",
         "Another place to find libraries, such as a simulator runtime");
   paths("--insert", options.inserted, "DYLIB", "As DYLD_INSERT_LIBRARIES");
-  app.add_option("--color", values.color, "Default: auto, which respects NO_COLOR")
+  app.add_option("--color", values.color, "auto (which respects NO_COLOR), always or never")
       ->check(CLI::IsMember({"auto", "always", "never"}))
-      ->type_name("");
+      ->option_text("WHEN");
   app.add_flag("-v,--verbose", arguments.style.verbose, "Fold and shorten nothing");
 }
 
@@ -115,7 +116,7 @@ void put_command_first(std::vector<std::string>& words, const CLI::App& app,
 std::string general_help(const CLI::App& app, const std::vector<Command>& commands) {
   std::string text = fmt::format(
       "{}\n\nUsage: premain [COMMAND] INPUT [OPTIONS]\n\nCommands (the first is the default):\n",
-      CLI::detail::find_and_replace(std::string(description), ", in ", ",\nin "));
+      description);
   std::string examples;
   for (const Command& command : commands) {
     text += fmt::format("  {:<12}{}\n", command.name, command.summary);

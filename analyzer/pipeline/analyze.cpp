@@ -43,6 +43,8 @@ Report analyze(const std::filesystem::path& input, const Options& options) {
     const input::Targets targets = input::find_targets(start);
     Report report{.notes = targets.notes};
     for (const input::Target& target : targets.list) {
+      if (options.launch && options.launch != target.name)
+        throw Error(fmt::format("has no launch '{}'; it has {}", *options.launch, target.name));
       report.launches.push_back(analyze_target(target, options, request));
     }
     return report;

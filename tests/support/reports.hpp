@@ -1,0 +1,35 @@
+#pragma once
+
+// Short ways to state what a report should hold.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <string>
+
+#include "premain/premain.hpp"
+#include "support/shell.hpp"
+
+namespace premain::test {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+using ::testing::UnorderedElementsAre;
+
+Launch first_launch(const fs::path& input, const Options& options = {});
+
+/// The names of the events, with "?" for one that is unknown.
+Strings names(const Launch& launch);
+Strings image_names(const Launch& launch);
+Strings gap_codes(const Launch& launch);
+Strings rules(const Launch& launch);
+/// Throws if there is none.
+const Event& event_named(const Launch& launch, std::string_view name);
+
+/// What analyze() throws, or "no error".
+std::string error_of(const fs::path& input, const Options& options = {});
+
+}  // namespace premain::test
