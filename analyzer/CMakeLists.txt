@@ -10,7 +10,9 @@ target_include_directories(premain
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(premain PRIVATE PREMAIN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(premain PRIVATE
-  fmt::fmt LIEF::LIEF nlohmann_json::nlohmann_json pugixml::pugixml)
+  fmt::fmt LIEF::LIEF nlohmann_json::nlohmann_json pugixml::pugixml yaml-cpp::yaml-cpp)
+
+include(report/embed.cmake OPTIONAL)
 
 add_executable(premain_cli ${cli_sources})
 premain_compile_options(premain_cli)

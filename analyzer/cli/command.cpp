@@ -4,6 +4,10 @@ namespace premain::cli {
 
 Operand input_operand() { return {"INPUT", "An .app, a .framework or a Mach-O binary"}; }
 
-std::vector<Command> all_commands() { return {order_command()}; }
+std::vector<Command> all_commands() {
+  std::vector<Command> commands{order_command()};
+  for (Command& command : audit_commands()) commands.push_back(std::move(command));
+  return commands;
+}
 
 }  // namespace premain::cli
