@@ -48,16 +48,16 @@ MethodList MethodReader::operator()(MethodListId list) {
 
   const std::uint32_t flags = header->u32(0);
   const std::uint64_t count = header->u32(4);
-  const std::uint64_t size = flags & entry_size_mask;
   const bool relative = (flags & flag_relative) != 0;
-  if (size < (relative ? relative_entry_size : 3 * image_->commands.pointer_size) ||
-      (flags & flag_direct_selectors) != 0 || count > budget_ ||
+  const std::uint64_t least = relative ? relative_entry_size : 3 * image_->commands.pointer_size;
+  const std::uint64_t size = std::max<std::uint64_t>(flags & entry_size_mask, least);
+  if ((flags & flag_direct_selectors) != 0 || count > budget_ ||
       image_->memory.region(list, 8 + (count * size)) == nullptr) {
     return {.complete = false};
   }
   budget_ -= count;
 
-  MethodList result;
+  MethodList result{.complete = size == (flags & entry_size_mask)};
   result.methods.reserve(count);
   for (std::uint64_t i = 0; i < count; ++i) {
     const std::uint64_t at = list + 8 + (i * size);

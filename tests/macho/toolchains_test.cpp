@@ -34,8 +34,12 @@ std::vector<Toolchain> toolchains() {
     all.push_back({"arm64", "ios", 12, linker, "-O1", opcodes});
     all.push_back({"x86_64", "ios-simulator", 16, linker, "-O1", "-fixup_chains"});
     all.push_back({"x86_64", "macos", 11, linker, "-O1", opcodes});
-    all.push_back({"arm64_32", "watchos", 5, linker, "-O1", opcodes});
   }
+  all.push_back({"arm64_32", "watchos", 5});
+  // lld 21 writes 8 bytes into its last 4-byte lazy pointer, which wipes the start of the next
+  // section. Left in place, that is a method list, and the binary really is damaged.
+  all.push_back({"arm64_32", "watchos", 5, "lld", "-O1",
+                 "-rename_section __DATA __objc_const __DATA_CONST __objc_const"});
   all.push_back({"arm64", "ios", 14});
   all.push_back({"arm64", "ios", 16, "ld64", "-O0", "-no_objc_category_merging"});
   all.push_back({"arm64", "ios", 16, "lld", "-O1",
