@@ -76,6 +76,12 @@ void add_shared_options(CLI::App& app, const Command& command, Values& values) {
   paths("--root", options.roots, "DIR",
         "Another place to find libraries, such as a simulator runtime");
   paths("--insert", options.inserted, "DYLIB", "As DYLD_INSERT_LIBRARIES");
+  paths("--dsym", options.dsyms, "PATH",
+        "A dSYM, or a folder or zip of them, for names and owners");
+  paths("--link-map", options.link_maps, "FILE", "A link map, for names and owners");
+  app.add_option("--source-root", options.source_root, "Give source paths relative to this folder")
+      ->type_name("DIR");
+  app.add_flag("--no-calls", options.no_calls, "Skip the reading of machine code");
   app.add_option("--color", values.color, "auto (which respects NO_COLOR), always or never")
       ->check(CLI::IsMember({"auto", "always", "never"}))
       ->option_text("WHEN");

@@ -64,9 +64,10 @@ std::vector<Event> describe_events(const input::Process& process, const predict:
 
 }  // namespace
 
-Launch describe_launch(const input::Target& target, const input::Process& process) {
+Launch describe_launch(const input::Target& target, const input::Process& process,
+                       const predict::Order& order) {
   const macho::Image& main = process.binary(process.program.main);
-  const predict::Order order = predict::event_order(process.program);
+
   Launch launch{.name = target.name,
                 .arch = main.arch,
                 .platform = macho::platform_name(main.commands.platforms),

@@ -9,7 +9,8 @@
 
 namespace premain::pipeline {
 
-/// Orders, names and audits the events of a process.
-Launch describe_launch(const input::Target& target, const input::Process& process);
+/// Names and audits the events of a process.
+Launch describe_launch(const input::Target& target, const input::Process& process,
+                       const predict::Order& order);
 
 }  // namespace premain::pipeline

@@ -24,6 +24,15 @@ struct Options {
   std::vector<std::filesystem::path> roots;
   /// As DYLD_INSERT_LIBRARIES.
   std::vector<std::filesystem::path> inserted;
+  /// dSYMs and link maps, beyond those found where Xcode puts them.
+  std::vector<std::filesystem::path> dsyms;
+  std::vector<std::filesystem::path> link_maps;
+  /// Source paths within this folder are given relative to it.
+  std::optional<std::filesystem::path> source_root;
+  /// Skips the reading of machine code: no effects, swizzles or +initialize calls.
+  bool no_calls = false;
+  /// Called from time to time while a zip member is inflated.
+  std::function<void(std::string_view member, std::uint64_t done, std::uint64_t size)> progress;
 };
 
 /// Reads a binary or a bundle. What can be read only in part gives a report with gaps; what cannot
