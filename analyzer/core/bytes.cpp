@@ -6,9 +6,8 @@ namespace premain {
 
 std::uint64_t Bytes::big(std::uint64_t offset, std::uint64_t width) const {
   std::uint64_t value = 0;
-  for (const char byte : sub(offset, width).text()) {
-    value = value << 8 | static_cast<std::uint8_t>(byte);
-  }
+  const Bytes digits = sub(offset, width);
+  for (std::uint64_t i = 0; i < width; ++i) value = value << 8 | digits.u8(i);
   return value;
 }
 
