@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "cli/progress.hpp"
+
 namespace premain::cli {
 namespace {
 
@@ -173,6 +175,7 @@ Invocation parse_arguments(std::vector<std::string> words, const std::vector<Com
   if (command == commands.end()) {
     throw Error(fmt::format("name the build to read, as in 'premain MyApp.app'; see '{}'", see));
   }
+  if (isatty(STDERR_FILENO) != 0) values.arguments.options.progress = ProgressLine();
   values.arguments.style.color = wants_color(values);
   return {.command = *command, .arguments = std::move(values.arguments)};
 }

@@ -2,7 +2,10 @@
 
 namespace premain::cli {
 
-Operand input_operand() { return {"INPUT", "An .app, a .framework or a Mach-O binary"}; }
+Operand input_operand() {
+  return {"INPUT",
+          "An .app, .ipa, .xcarchive, .framework or .xcframework, a zip of one, or a binary"};
+}
 
 std::vector<Command> all_commands() {
   std::vector<Command> commands{order_command()};

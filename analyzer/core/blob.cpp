@@ -34,9 +34,10 @@ Blob::~Blob() {
 
 std::shared_ptr<const Blob> Blob::map(const std::filesystem::path& path) {
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-  int descriptor = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  const int descriptor = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
   if (descriptor < 0) fail();
-  const std::unique_ptr<int, void (*)(int*)> closer(&descriptor, [](int* file) { close(*file); });
+  const std::unique_ptr<const int, void (*)(const int*)> closer(
+      &descriptor, [](const int* file) { close(*file); });
   struct stat status{};
   if (fstat(descriptor, &status) != 0) fail();
   if (S_ISDIR(status.st_mode)) throw Error("is a folder, where a file is needed");

@@ -25,6 +25,10 @@ constexpr std::uint64_t search_paths = 500'000;
 constexpr unsigned nesting = 8;
 constexpr unsigned symlinks = 40;
 
+constexpr std::uint64_t archive_members = 100'000;
+constexpr std::uint64_t zip_members = 1'000'000;
+constexpr std::uint64_t zip_path_depth = 64;
+constexpr std::uint64_t zip_path_bytes = 4096;
 constexpr std::uint64_t zip_member_bytes = std::uint64_t{4} << 30;
 constexpr std::uint64_t zip_inflated_bytes = std::uint64_t{12} << 30;
 constexpr std::uint64_t plist_bytes = 16 << 20;

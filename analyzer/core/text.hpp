@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +21,14 @@ std::string_view without_extension(std::string_view name);
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
+std::string_view without_byte_order_mark(std::string_view text);
+/// Removes the first line from `text` and returns it, whichever way it ends.
+std::string_view take_line(std::string_view& text);
+/// The same, for the first run of characters between spaces or tabs.
+std::string_view take_word(std::string_view& text);
+/// None unless all of `text` is a number. In base 16 it may begin with 0x.
+std::optional<std::uint64_t> parse_number(std::string_view text, int base);
 
 /// "1 event", "2 events"; `many` is for nouns that do not just take an s.
 std::string counted(std::size_t count, std::string_view one, std::string_view many = {});

@@ -32,7 +32,7 @@ std::string utf8(const std::u16string& text) {
 
 class Reader {
  public:
-  explicit Reader(Bytes plist) : plist_(plist), budget_((4 * plist.size()) + 4096) {
+  explicit Reader(Bytes plist) : plist_(plist) {
     constexpr std::uint64_t trailer_size = 32;
     if (plist.size() < 8 + trailer_size) throw Malformed("it is truncated");
     const Bytes trailer = plist.from(plist.size() - trailer_size);
@@ -46,17 +46,22 @@ class Reader {
     }
   }
 
-  std::vector<std::string> strings(std::span<const std::string_view> keys) {
-    std::vector<std::string> found;
-    collect(object(top_), keys, found);
+  std::vector<PlistRecord> records(std::string_view list) {
+    if (list.empty()) return {record_of(object(top_))};
+    std::vector<PlistRecord> found;
+    for_each_entry(object(top_), [&](const std::string& key, const Object& value) {
+      for (std::uint64_t i = 0; key == list && value.type == Type::array && i < value.count; ++i) {
+        found.push_back(record_of(member(value, i)));
+      }
+    });
     return found;
   }
 
  private:
   // Objects can be shared, so a small file can describe a huge tree.
   void spend(std::uint64_t work) {
-    if (work > budget_) throw Malformed("its objects repeat without end");
-    budget_ -= work;
+    spent_ += work;
+    if (spent_ > (4 * plist_.size()) + 4096) throw Malformed("its objects repeat without end");
   }
 
   Object object(std::uint64_t number) {
@@ -90,24 +95,25 @@ class Reader {
     return utf8(units);
   }
 
-  void collect(const Object& value, std::span<const std::string_view> keys,
-               std::vector<std::string>& out) {
-    if (keys.empty()) {
-      if (auto found = text(value)) out.push_back(std::move(*found));
-      return;
-    }
-    for (std::uint64_t i = 0; value.type == Type::dictionary && i < value.count; ++i) {
-      if (text(member(value, i)) != keys.front()) continue;
-      const Object next = member(value, value.count + i);
-      if (next.type != Type::array) collect(next, keys.subspan(1), out);
-      for (std::uint64_t k = 0; next.type == Type::array && k < next.count; ++k) {
-        collect(member(next, k), keys.subspan(1), out);
+  template <class Visit>
+  void for_each_entry(const Object& dictionary, const Visit& visit) {
+    for (std::uint64_t i = 0; dictionary.type == Type::dictionary && i < dictionary.count; ++i) {
+      if (const auto key = text(member(dictionary, i))) {
+        visit(*key, member(dictionary, dictionary.count + i));
       }
     }
   }
 
+  PlistRecord record_of(const Object& dictionary) {
+    PlistRecord record;
+    for_each_entry(dictionary, [&](const std::string& key, const Object& value) {
+      if (auto found = text(value)) record.emplace(key, std::move(*found));
+    });
+    return record;
+  }
+
   Bytes plist_;
-  std::uint64_t budget_;
+  std::uint64_t spent_ = 0;
   std::uint64_t offset_width_ = 0;
   std::uint64_t reference_width_ = 0;
   std::uint64_t objects_ = 0;
@@ -117,8 +123,8 @@ class Reader {
 
 }  // namespace
 
-std::vector<std::string> binary_plist_strings(Bytes plist, std::span<const std::string_view> keys) {
-  return Reader(plist).strings(keys);
+std::vector<PlistRecord> binary_plist_records(Bytes plist, std::string_view list) {
+  return Reader(plist).records(list);
 }
 
 }  // namespace premain::input

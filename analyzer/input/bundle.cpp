@@ -2,13 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <set>
 
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "input/identify.hpp"
-#include "input/plist.hpp"
 
 namespace premain::input {
 namespace {
@@ -65,11 +63,12 @@ void collect_libraries(const Node& bundle, unsigned depth, std::set<std::string>
 
 }  // namespace
 
-std::vector<std::string> info_strings(const Node& bundle, std::span<const std::string_view> keys) {
+std::vector<PlistRecord> info_records(const Node& bundle, std::string_view list) {
   for (const std::string_view path :
        {"Info.plist", "Contents/Info.plist", "Resources/Info.plist"}) {
     if (const auto plist = bundle.find(path); plist && !plist->is_folder()) {
-      return plist_strings(plist->open()->bytes(), keys);
+      if (plist->size() > limits::plist_bytes) throw Malformed("it is past the limit of 16 MiB");
+      return plist_records(plist->open()->bytes(), list);
     }
   }
   return {};
@@ -79,10 +78,11 @@ BundleBinary bundle_binary(const Node& bundle) {
   const Node folder = code_folder(bundle);
   std::optional<std::string> remark;
   try {
-    const auto names = info_strings(bundle, std::array<std::string_view, 1>{"CFBundleExecutable"});
-    if (!names.empty()) {
-      if (auto named = file_in(folder, names.front())) return {.file = named};
-      remark = fmt::format("lacks the binary '{}' that its Info.plist names", names.front());
+    for (PlistRecord& info : info_records(bundle)) {
+      const std::string& name = info["CFBundleExecutable"];
+      if (name.empty()) continue;
+      if (auto named = file_in(folder, name)) return {.file = named};
+      remark = fmt::format("lacks the binary '{}' that its Info.plist names", name);
     }
   } catch (const OverLimit&) {
     throw;

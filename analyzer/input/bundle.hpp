@@ -3,17 +3,17 @@
 // The layout of apps, extensions and frameworks, flat as on iOS or under Contents as on macOS.
 
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "input/node.hpp"
+#include "input/plist.hpp"
 
 namespace premain::input {
 
-/// The strings at `keys` in a folder's Info.plist; none if it has none. Throws Malformed.
-std::vector<std::string> info_strings(const Node& bundle, std::span<const std::string_view> keys);
+/// `plist_records` of a folder's Info.plist; none if it has none. Throws Error.
+std::vector<PlistRecord> info_records(const Node& bundle, std::string_view list = {});
 
 struct BundleBinary {
   std::optional<Node> file;

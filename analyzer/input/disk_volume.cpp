@@ -43,6 +43,8 @@ class Disk : public Volume {
 
   std::shared_ptr<const Blob> open(const std::string& path) override { return Blob::map(path); }
 
+  std::uint64_t size(const std::string& path) override { return open(path)->bytes().size(); }
+
   std::string head(const std::string& path) override {
     return std::string(open(path)->bytes().text().substr(0, head_size));
   }

@@ -84,4 +84,18 @@ std::string describe_foreign(Bytes head) {
          "; pass an app, a framework or the binary in one";
 }
 
+std::shared_ptr<const Blob> open_binary(const Node& file) {
+  const auto check = [](Bytes head) {
+    const Content content = identify(head);
+    if (content != Content::mach_o && content != Content::archive) {
+      throw Malformed(describe_foreign(head));
+    }
+  };
+  if (const std::string head = file.is_on_disk() ? "" : file.head(); !head.empty())
+    check(Bytes(head));
+  auto blob = file.open();
+  check(blob->bytes());
+  return blob;
+}
+
 }  // namespace premain::input

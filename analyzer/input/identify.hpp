@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/bytes.hpp"
+#include "input/node.hpp"
 
 namespace premain::input {
 
@@ -15,5 +16,13 @@ Content identify(Bytes head);
 /// Ends the sentence "FILE ..." for a file that is not Mach-O: what it is, and what to pass
 /// instead.
 std::string describe_foreign(Bytes head);
+
+/// The same, for a dSYM.
+constexpr std::string_view describe_dsym =
+    "is a dSYM, which holds names but no code; pass the app, and this as --dsym";
+
+/// Opens a Mach-O file or a static archive. Throws Error for anything else, and does not inflate
+/// it.
+std::shared_ptr<const Blob> open_binary(const Node& file);
 
 }  // namespace premain::input

@@ -41,7 +41,7 @@ class LibrarySearch {
   bool expand(std::string_view path, ImageId owner, const Visit& visit);
   bool absolute(std::string_view path, const Visit& visit);
   bool in_roots(std::string_view path, const Visit& visit);
-  bool from_folder(const Node& folder, std::string_view path, const Visit& visit);
+  static bool from_folder(const Node& folder, std::string_view path, const Visit& visit);
   void count_try();
 
   const Process& process_;

@@ -120,7 +120,10 @@ class ClassLinker {
 }  // namespace
 
 Binding Linker::bind(ImageId from, const macho::Import& import) {
-  if (process_.binary(from).commands.type == macho::FileType::object) return {};
+  if (!process_.linked) {
+    const auto found = process_.definitions.find(import.name);
+    return found == process_.definitions.end() ? Binding() : Binding{Kind::found, found->second};
+  }
   if (is_lookup(import)) {
     const auto [entry, added] = lookups_.try_emplace({import.library, import.name});
     if (added) entry->second = look_up(import);

@@ -154,10 +154,8 @@ class Loader {
 
 OpenedLibrary open_slice(const std::shared_ptr<const Blob>& blob, const macho::Image& main,
                          bool system_library) {
-  const Content content = identify(blob->bytes());
-  if (content != Content::mach_o) {
-    return {.why_not = describe_foreign(blob->bytes()), .damaged = content != Content::archive};
-  }
+  if (identify(blob->bytes()) == Content::archive)
+    return {.why_not = describe_foreign(blob->bytes())};
   const std::vector<macho::Slice> slices = macho::read_slices(blob->bytes());
   const auto slice = macho::slice_for_process(slices, main.arch, system_library);
   if (!slice) {
@@ -181,14 +179,13 @@ OpenedLibrary open_slice(const std::shared_ptr<const Blob>& blob, const macho::I
 
 OpenedLibrary open_library(const Node& file, const macho::Image& main, bool system_library) {
   try {
-    OpenedLibrary opened = open_slice(file.open(), main, system_library);
-    // An SDK given as a root has text stubs in place of its libraries.
-    opened.damaged = opened.damaged && !system_library;
-    return opened;
+    return open_slice(open_binary(file), main, system_library);
   } catch (const OverLimit& problem) {
     throw OverLimit(fmt::format("holds {}, which {}", file.name(), problem.what()));
   } catch (const Error& problem) {
-    return {.why_not = problem.what(), .damaged = true};
+    // An SDK given as a root has text stubs in place of its libraries.
+    const bool stub = system_library && identify(Bytes(file.head())) != Content::mach_o;
+    return {.why_not = problem.what(), .damaged = !stub};
   }
 }
 

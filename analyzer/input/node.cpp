@@ -85,12 +85,12 @@ std::optional<Node> Node::entry(std::string_view name, unsigned& links_left) con
   return follow(volume_->link_target(path), links_left);
 }
 
-std::vector<Node> Node::children() const {
+std::vector<Node> Node::children(const std::function<bool(std::string_view)>& wanted) const {
   std::vector<Node> nodes;
   if (!folder_) return nodes;
   for (const std::string& name : volume_->list(path_)) {
     unsigned links_left = limits::symlinks;
-    if (is_stray(name)) continue;
+    if ((wanted && !wanted(name)) || is_stray(name)) continue;
     if (auto node = entry(name, links_left)) nodes.push_back(std::move(*node));
   }
   return nodes;

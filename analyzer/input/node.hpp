@@ -22,7 +22,7 @@ class Node {
   /// Follows a path from this folder, or from the volume's root if it begins with a slash.
   std::optional<Node> find(std::string_view path) const;
   /// By name, without hidden files and `__MACOSX`.
-  std::vector<Node> children() const;
+  std::vector<Node> children(const std::function<bool(std::string_view)>& wanted = {}) const;
   /// The children of the folder at `path`, if there is one.
   std::vector<Node> children_of(std::string_view path) const;
   Node parent() const;
@@ -35,6 +35,7 @@ class Node {
   std::optional<std::string> path_from(const Node& folder) const;
 
   std::shared_ptr<const Blob> open() const { return volume_->open(path_); }
+  std::uint64_t size() const { return volume_->size(path_); }
   /// Empty for a folder, or a file that cannot be read.
   std::string head() const;
   std::string identity() const { return volume_->identity(path_); }

@@ -4,43 +4,38 @@
 
 #include <pugixml.hpp>
 
-#include "core/limits.hpp"
-
 namespace premain::input {
 namespace {
 
-bool is(const pugi::xml_node& node, std::string_view name) { return node.name() == name; }
-
-void collect(const pugi::xml_node& value, std::span<const std::string_view> keys,
-             std::vector<std::string>& out) {
-  if (keys.empty()) {
-    if (is(value, "string")) out.emplace_back(value.text().get());
-    return;
-  }
-  if (!is(value, "dict")) return;
-  for (const pugi::xml_node& key : value.children("key")) {
-    if (key.text().get() != keys.front()) continue;
-    const pugi::xml_node next = key.next_sibling();
-    if (!is(next, "array")) {
-      collect(next, keys.subspan(1), out);
-      continue;
+PlistRecord record_of(const pugi::xml_node& dictionary) {
+  PlistRecord record;
+  for (const pugi::xml_node& key : dictionary.children("key")) {
+    const pugi::xml_node value = key.next_sibling();
+    if (std::string_view(value.name()) == "string") {
+      record.emplace(key.text().get(), value.text().get());
     }
-    for (const pugi::xml_node& element : next.children()) collect(element, keys.subspan(1), out);
   }
+  return record;
 }
 
 }  // namespace
 
-std::vector<std::string> plist_strings(Bytes plist, std::span<const std::string_view> keys) {
-  if (plist.size() > limits::plist_bytes) throw Malformed("it is past the limit of 16 MiB");
-  if (plist.text().starts_with("bplist")) return binary_plist_strings(plist, keys);
+std::vector<PlistRecord> plist_records(Bytes plist, std::string_view list) {
+  if (plist.text().starts_with("bplist")) return binary_plist_records(plist, list);
   pugi::xml_document document;
   if (const auto parsed = document.load_buffer(plist.data(), plist.size()); !parsed) {
     throw Malformed(fmt::format("it is neither binary nor XML ({})", parsed.description()));
   }
-  std::vector<std::string> found;
-  collect(document.child("plist").first_child(), keys, found);
-  return found;
+  const pugi::xml_node top = document.child("plist").child("dict");
+  if (list.empty()) return {record_of(top)};
+  std::vector<PlistRecord> records;
+  for (const pugi::xml_node& key : top.children("key")) {
+    if (key.text().get() != list) continue;
+    for (const pugi::xml_node& element : key.next_sibling().children("dict")) {
+      records.push_back(record_of(element));
+    }
+  }
+  return records;
 }
 
 }  // namespace premain::input

@@ -2,7 +2,7 @@
 
 // The few strings that are needed from a property list.
 
-#include <span>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,10 +11,13 @@
 
 namespace premain::input {
 
-/// The strings found by following dictionary `keys` from the top of an XML or binary plist. An
-/// array on the way is entered at each of its elements. Throws Malformed.
-std::vector<std::string> plist_strings(Bytes plist, std::span<const std::string_view> keys);
+/// The entries of a dictionary whose values are strings.
+using PlistRecord = std::map<std::string, std::string>;
 
-std::vector<std::string> binary_plist_strings(Bytes plist, std::span<const std::string_view> keys);
+/// The dictionaries in the top-level array `list` of an XML or binary plist; without a name, the
+/// top-level dictionary itself. Throws Malformed.
+std::vector<PlistRecord> plist_records(Bytes plist, std::string_view list = {});
+
+std::vector<PlistRecord> binary_plist_records(Bytes plist, std::string_view list);
 
 }  // namespace premain::input

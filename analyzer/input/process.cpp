@@ -37,10 +37,12 @@ std::optional<std::string_view> unsupported(const macho::LoadCommands& commands)
   return std::nullopt;
 }
 
-void add_gaps(const std::string& name, const macho::Image& image, const macho::Damage& damage,
+void add_gaps(const std::string& name, const LoadedImage& loaded, const macho::Damage& damage,
               std::vector<Gap>& gaps) {
+  const macho::Image& image = *loaded.binary;
+  const std::string label = loaded.member ? fmt::format("{}({})", name, *loaded.member) : name;
   const auto add = [&](std::string code, std::string_view what) {
-    gaps.push_back({std::move(code), Affects::order, name, fmt::format("{} {}.", name, what)});
+    gaps.push_back({std::move(code), Affects::order, name, fmt::format("{} {}.", label, what)});
   };
   if (const auto what = unsupported(image.commands)) add("unsupported", *what);
   if (image.encrypted()) {
@@ -68,7 +70,7 @@ ImageId Process::add(std::string image_name, LoadedImage image) {
   macho::Damage damage;
   image.classes = macho::read_objc(read, id, facts, damage);
   facts.initializers = macho::read_initializers(read, damage);
-  add_gaps(facts.name, read, damage, gaps);
+  add_gaps(facts.name, image, damage, gaps);
   program.images.push_back(std::move(facts));
   images.push_back(std::move(image));
   return id;

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "core/facts.hpp"
@@ -17,6 +18,7 @@ struct LoadedImage {
   Node file;
   std::string path;  ///< As the report gives it.
   std::unique_ptr<macho::Image> binary;
+  std::optional<std::string> member;  ///< Its name within a static archive.
   macho::ClassIndex classes;
 };
 
@@ -28,16 +30,20 @@ struct MissingLibrary {
 
 /// The files of one launch, opened, and the facts read from them.
 struct Process {
+  /// False for a static archive or an object file, whose images are object files.
+  bool linked = true;
   Program program;
   std::vector<LoadedImage> images;  ///< One for each of `program.images`.
   std::vector<MissingLibrary> missing;
   std::vector<Unread> unread;
   std::vector<Gap> gaps;
+  /// The symbols that object files supply to one another.
+  std::unordered_map<std::string_view, Location> definitions;
 
   const macho::Image& binary(ImageId image) const { return *images[image].binary; }
   const std::string& name(ImageId image) const { return program.images[image].name; }
   bool is_executable() const {
-    return binary(program.main).commands.type == macho::FileType::executable;
+    return linked && binary(program.main).commands.type == macho::FileType::executable;
   }
 
   /// Reads the facts of `image`, all but its links, and notes what is wrong with it as gaps.

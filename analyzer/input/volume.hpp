@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -24,6 +25,7 @@ class Volume {
   virtual const std::vector<std::string>& list(const std::string& folder) = 0;
   virtual std::string link_target(const std::string& path) = 0;
   virtual std::shared_ptr<const Blob> open(const std::string& path) = 0;
+  virtual std::uint64_t size(const std::string& path) = 0;
   /// The first bytes of a file, without the cost of opening all of it.
   virtual std::string head(const std::string& path) = 0;
   /// Equal for two paths to one file.
@@ -31,6 +33,11 @@ class Volume {
   virtual bool is_disk() const = 0;
 };
 
+using Progress =
+    std::function<void(std::string_view member, std::uint64_t done, std::uint64_t size)>;
+
 std::shared_ptr<Volume> disk_volume();
+/// Throws Error, without the zip's name, if it is damaged or past a limit.
+std::shared_ptr<Volume> zip_volume(std::shared_ptr<const Blob> file, Progress progress);
 
 }  // namespace premain::input

@@ -224,11 +224,12 @@ class Reader {
   void name_class_stubs() {
     if (stubs_.empty()) return;
     std::vector<std::uint64_t> addresses;
+    addresses.reserve(stubs_.size());
     for (const auto& [address, category] : stubs_) addresses.push_back(address);
     try {
       auto symbols = symbols_at(SymbolTable(image_.bytes, image_.commands), AddressSet(addresses));
       for (const auto& [address, category] : stubs_) {
-        for (const std::string_view symbol : symbols[address]) {
+        for (const std::string_view symbol : symbols.by_address[address]) {
           if (symbol.starts_with("_OBJC_CLASS_$_"))
             facts_.categories[category].target.symbol = symbol;
         }

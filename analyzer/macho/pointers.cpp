@@ -1,5 +1,7 @@
 #include "macho/pointers.hpp"
 
+#include "macho/relocations.hpp"
+
 namespace premain::macho {
 
 Pointers::Pointers(Bytes slice, const LoadCommands& commands, const AddressSpace& memory)
@@ -8,7 +10,9 @@ Pointers::Pointers(Bytes slice, const LoadCommands& commands, const AddressSpace
       memory_(memory),
       binds_{.slots = SlotTable(slice.size(), commands.pointer_size)} {
   try {
-    if (commands.tables.chained_fixups) {
+    if (commands.type == FileType::object) {
+      read_data_relocations(slice, commands, binds_.slots);
+    } else if (commands.tables.chained_fixups) {
       chained_.emplace(commands.tables.chained_fixups->in(slice), commands.base);
     } else {
       read_bind_opcodes(slice, commands, binds_);

@@ -3,14 +3,10 @@
 #include "core/limits.hpp"
 
 namespace premain::macho {
-namespace {
 
-// Assembler labels, and what `strip` leaves in a local symbol's place.
 bool names_nothing(std::string_view name) {
   return name.empty() || name.starts_with("ltmp") || name == "<redacted>";
 }
-
-}  // namespace
 
 std::string_view SymbolTable::name(const Symbol& symbol) const {
   return strings_.c_string(symbol.name_offset, limits::symbol_bytes).value_or("");
@@ -22,14 +18,14 @@ AddressSet::AddressSet(std::vector<std::uint64_t> addresses)
   for (const std::uint64_t address : sorted_) filter_[bucket(address)] = true;
 }
 
-std::map<std::uint64_t, std::vector<std::string_view>> symbols_at(const SymbolTable& table,
-                                                                  const AddressSet& addresses) {
-  std::map<std::uint64_t, std::vector<std::string_view>> found;
+FoundSymbols symbols_at(const SymbolTable& table, const AddressSet& addresses) {
+  FoundSymbols found;
   for (std::uint64_t i = 0; i < table.size(); ++i) {
     const Symbol symbol = table[i];
+    found.has_debug_map = found.has_debug_map || symbol.is_debug_entry();
     if (!symbol.is_defined() || !addresses.contains(symbol.value)) continue;
     if (const auto name = table.name(symbol); !names_nothing(name)) {
-      found[symbol.value].push_back(name);
+      found.by_address[symbol.value].push_back(name);
     }
   }
   return found;

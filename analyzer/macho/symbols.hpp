@@ -17,6 +17,7 @@ struct Symbol {
   std::uint64_t value = 0;
 
   bool is_debug_entry() const { return (type & 0xe0) != 0; }
+  bool is_external() const { return (type & 1) != 0; }
   bool is_defined() const { return (type & 0xee) == 0x0e; }
 };
 
@@ -65,9 +66,16 @@ class AddressSet {
   std::vector<bool> filter_;
 };
 
-/// The symbols at each of `addresses`, in one pass. A linker that folds equal functions leaves
-/// several at one address.
-std::map<std::uint64_t, std::vector<std::string_view>> symbols_at(const SymbolTable& table,
-                                                                  const AddressSet& addresses);
+/// Assembler labels, and what `strip` leaves in a local symbol's place.
+bool names_nothing(std::string_view name);
+
+struct FoundSymbols {
+  /// A linker that folds equal functions leaves several at one address.
+  std::map<std::uint64_t, std::vector<std::string_view>> by_address;
+  bool has_debug_map = false;
+};
+
+/// The symbols at each of `addresses`, in one pass.
+FoundSymbols symbols_at(const SymbolTable& table, const AddressSet& addresses);
 
 }  // namespace premain::macho

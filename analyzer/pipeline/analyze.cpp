@@ -4,12 +4,7 @@
 namespace premain {
 
 Report analyze(const std::filesystem::path& input, const Options& options) {
-  Report report;
-  report.notes = pipeline::for_each_launch(input, options, [&](pipeline::Prediction& prediction) {
-    report.launches.push_back(std::move(prediction.launch));
-    return true;
-  });
-  return report;
+  return pipeline::read_launches(input, options);
 }
 
 std::string_view version() { return PREMAIN_VERSION; }

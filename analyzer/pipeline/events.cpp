@@ -84,7 +84,7 @@ std::optional<std::string> load_name(const Program& program, const predict::Step
   return method_name(true, *cls, category.name, "load");
 }
 
-Event make_event(const Program& program, const predict::Step& step, const owners::Origin* origin) {
+Event make_event(const Program& program, const predict::Step& step, const owners::Origin& origin) {
   const ImageFacts& image = program.images[step.image];
   Event event{.kind = step.kind,
               .name = load_name(program, step),
@@ -92,9 +92,12 @@ Event make_event(const Program& program, const predict::Step& step, const owners
               .address = step.address,
               .reason = std::string(rule_name(step.rule)),
               .runs_with = program.images[step.turn].name,
-              .owner = origin != nullptr ? origin->owner : Owner{image.name, "image"}};
+              .owner = origin.owner};
   if (step.pulled_by) event.pulled_by = class_name(program, ClassRef::to(*step.pulled_by));
-  if (origin != nullptr) event.symbol = choose_symbol(event, origin->symbols);
+  event.symbol = choose_symbol(event, origin.symbols);
+  if (const auto own = origin.folded.find(event.symbol.value_or("")); own != origin.folded.end()) {
+    event.owner = own->second;
+  }
   if (!is_load(step.kind)) {
     const std::string_view import = image.initializers[step.index].import;
     if (!import.empty()) event.symbol = import;

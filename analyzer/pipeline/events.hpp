@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "core/facts.hpp"
-#include "owners/symbol_names.hpp"
+#include "owners/origins.hpp"
 #include "predict/event_order.hpp"
 #include "premain/report.hpp"
 
@@ -14,8 +14,8 @@ namespace premain::pipeline {
 /// `+[Class load]` or `+[Class(Category) load]`, from the metadata.
 std::optional<std::string> load_name(const Program& program, const predict::Step& step);
 
-/// A step as the report gives it, without its position. `origin` is null if it has no address.
-Event make_event(const Program& program, const predict::Step& step, const owners::Origin* origin);
+/// A step as the report gives it, without its position.
+Event make_event(const Program& program, const predict::Step& step, const owners::Origin& origin);
 
 std::string_view rule_name(predict::ImageRule rule);
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "audit/launch_failures.hpp"
-#include "owners/symbol_names.hpp"
 #include "pipeline/events.hpp"
 #include "pipeline/not_run.hpp"
 
@@ -42,45 +41,69 @@ std::vector<Gap> order_gaps(const input::Process& process, const predict::Order&
   return gaps;
 }
 
-std::vector<Event> describe_events(const input::Process& process, const predict::Order& order,
-                                   std::vector<Gap>& gaps) {
-  std::map<ImageId, std::vector<std::uint64_t>> addresses;
-  for (const predict::Step& step : order.steps) {
-    if (step.address) addresses[step.image].push_back(*step.address);
+// An archive is one image in the report, whatever its members.
+Image describe_archive(const input::Process& process, const input::Target& target) {
+  const std::string name = target.binary ? target.binary->name() : target.name;
+  Image archive{.name = name, .path = name, .reason = "not-linked-yet"};
+  for (ImageId image = 0; image < process.images.size(); ++image) {
+    const Image member = describe_image(process, {image});
+    archive.path = member.path;
+    archive.classes += member.classes;
+    archive.categories += member.categories;
   }
-  std::map<ImageId, owners::Origins> origins;
-  for (const auto& [image, wanted] : addresses) {
-    origins[image] = owners::find_origins(process, image, wanted, gaps);
+  return archive;
+}
+
+Launch describe_files(const input::Target& target, const input::Process& process,
+                      const predict::Order& order) {
+  Launch launch{.name = target.name,
+                .type = process.is_executable() ? "executable" : "library",
+                .ordered = process.linked,
+                .unread = process.unread,
+                .gaps = order_gaps(process, order)};
+  launch.complete = launch.gaps.empty();
+  if (!process.images.empty()) {
+    const macho::Image& main = process.binary(process.program.main);
+    launch.arch = main.arch;
+    launch.platform = macho::platform_name(main.commands.platforms);
   }
-  std::vector<Event> events;
-  events.reserve(order.steps.size());
-  for (const predict::Step& step : order.steps) {
-    const owners::Origin* origin = step.address ? &origins[step.image][*step.address] : nullptr;
-    events.push_back(make_event(process.program, step, origin));
-    events.back().position = events.size();
+  if (!process.linked) {
+    launch.type = "static";
+    launch.images.push_back(describe_archive(process, target));
+    return launch;
   }
-  return events;
+  launch.not_run = find_not_run(target, process, order);
+  for (const predict::Turn& turn : order.turns) {
+    launch.images.push_back(describe_image(process, turn));
+  }
+  return launch;
 }
 
 }  // namespace
 
 Launch describe_launch(const input::Target& target, const input::Process& process,
-                       const predict::Order& order) {
-  const macho::Image& main = process.binary(process.program.main);
+                       const predict::Order& order, const Options& options,
+                       owners::OriginFinder& finder) {
+  Launch launch = describe_files(target, process, order);
+  (void)options;
 
-  Launch launch{.name = target.name,
-                .arch = main.arch,
-                .platform = macho::platform_name(main.commands.platforms),
-                .type = process.is_executable() ? "executable" : "library",
-                .not_run = find_not_run(target, process, order),
-                .unread = process.unread,
-                .gaps = order_gaps(process, order)};
-  for (const predict::Turn& turn : order.turns)
-    launch.images.push_back(describe_image(process, turn));
-  launch.events = describe_events(process, order, launch.gaps);
+  std::vector<owners::Wanted> wanted(process.images.size());
+  for (const predict::Step& step : order.steps) {
+    if (step.address) wanted[step.image].events.push_back(*step.address);
+  }
+  std::vector<owners::Origins> origins;
+  for (ImageId image = 0; image < process.images.size(); ++image) {
+    origins.push_back(finder.find(target, process, image, std::move(wanted[image]), launch.gaps));
+  }
+
+  launch.events.reserve(order.steps.size());
+  for (const predict::Step& step : order.steps) {
+    const owners::Origin nowhere{.owner = owners::default_owner(process, step.image)};
+    launch.events.push_back(make_event(
+        process.program, step, step.address ? origins[step.image][*step.address] : nowhere));
+    if (process.linked) launch.events.back().position = launch.events.size();
+  }
   launch.findings = audit::launch_failures(process, order, launch.events);
-  launch.complete =
-      std::ranges::find(launch.gaps, Affects::order, &Gap::affects) == launch.gaps.end();
   return launch;
 }
 

@@ -1,16 +1,16 @@
 #pragma once
 
-#include <vector>
-
 #include "input/process.hpp"
 #include "input/target.hpp"
+#include "owners/origins.hpp"
 #include "predict/event_order.hpp"
-#include "premain/report.hpp"
+#include "premain/premain.hpp"
 
 namespace premain::pipeline {
 
 /// Names and audits the events of a process.
 Launch describe_launch(const input::Target& target, const input::Process& process,
-                       const predict::Order& order);
+                       const predict::Order& order, const Options& options,
+                       owners::OriginFinder& finder);
 
 }  // namespace premain::pipeline

@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "input/identify.hpp"
-#include "input/loader.hpp"
-#include "input/target.hpp"
+#include "core/text.hpp"
+#include "input/open_target.hpp"
 #include "pipeline/launch.hpp"
 
 namespace premain::pipeline {
@@ -17,43 +16,101 @@ std::vector<input::Node> nodes(const std::vector<std::filesystem::path>& paths) 
   return found;
 }
 
-Prediction analyze_target(const input::Target& target, const Options& options,
-                          const input::LoadRequest& request) {
-  const input::Node& file = *target.binary;
-  const auto blob = file.open();
-  if (input::identify(blob->bytes()) != input::Content::mach_o) {
-    throw Error(input::describe_foreign(blob->bytes()));
+std::vector<input::Target> select(std::vector<input::Target> targets,
+                                  const std::optional<std::string>& wanted) {
+  if (!wanted) return targets;
+  auto found = std::ranges::find(targets, *wanted, &input::Target::name);
+  if (found == targets.end()) {
+    found =
+        std::ranges::find_if(targets, [&](const auto& target) { return target.goes_by(*wanted); });
   }
-  const auto slices = macho::read_slices(blob->bytes());
-  const auto slice = macho::choose_slice(slices, options.arch);
-  if (!slice) {
-    throw Error(fmt::format("has no {} slice; it has {}", options.arch.value_or(""),
-                            macho::arch_names(slices)));
-  }
-  input::LoadedImage main{file, file.path_from(target.base).value_or(file.name()),
-                          std::make_unique<macho::Image>(blob, *slice)};
-  Prediction prediction{.process = load_process(target, std::move(main), request)};
-  prediction.order = predict::event_order(prediction.process.program);
-  prediction.launch = describe_launch(target, prediction.process, prediction.order);
-  return prediction;
+  if (found != targets.end()) return {*found};
+  std::vector<std::string> names;
+  names.reserve(targets.size());
+  for (const input::Target& target : targets) names.push_back(target.name);
+  throw Error(fmt::format("has no launch '{}'; it has {}", *wanted, listed(names, 20)));
 }
+
+class Reader {
+ public:
+  Reader(const std::filesystem::path& input, const Options& options, const InspectLaunch& inspect)
+      : start_(input::Node::on_disk(input)),
+        options_(options),
+        inspect_(inspect),
+        request_{nodes(options.roots), nodes(options.inserted)},
+        origins_(options) {}
+
+  Report run() {
+    input::Targets targets = input::find_targets(start_, options_.progress);
+    report_.notes = std::move(targets.notes);
+    const std::size_t count = targets.list.size();
+    for (const input::Target& target : select(std::move(targets.list), options_.launch)) {
+      read(target);
+      if (inspect_ && !report_.launches.empty()) break;
+    }
+    if (report_.launches.empty()) throw input::LacksArch(options_.arch.value_or(""), archs_seen_);
+    // A file may be for a launch that was left unread.
+    if (report_.launches.size() == count) {
+      for (Gap& gap : origins_.strangers()) report_.launches.front().gaps.push_back(std::move(gap));
+    }
+    return std::move(report_);
+  }
+
+ private:
+  void read(const input::Target& target) {
+    const std::optional<input::Process> process = open(target);
+    if (!process) return;
+    const predict::Order order = process->linked ? predict::event_order(process->program)
+                                                 : predict::unlinked_order(process->program);
+    report_.launches.push_back(describe_launch(target, *process, order, options_, origins_));
+    if (inspect_) inspect_(*process, order, report_.launches.back());
+  }
+
+  // Without the first launch there is no report. The loss of any other is a gap in it.
+  std::optional<input::Process> open(const input::Target& target) {
+    try {
+      return input::open_target(target, options_.arch, request_);
+    } catch (const input::LacksArch& problem) {
+      report_.notes.push_back(fmt::format("{} is left out: it {}.", target.name, problem.what()));
+      for (const std::string& arch : problem.present()) {
+        if (std::ranges::find(archs_seen_, arch) == archs_seen_.end()) archs_seen_.push_back(arch);
+      }
+    } catch (const OverLimit&) {
+      throw;
+    } catch (const Error& problem) {
+      if (report_.launches.empty()) fail(target, problem);
+      report_.launches.push_back({.name = target.name,
+                                  .type = "unknown",
+                                  .complete = false,
+                                  .gaps = {{"unreadable", Affects::order, target.name,
+                                            fmt::format("{} {}.", target.name, problem.what())}}});
+    }
+    return std::nullopt;
+  }
+
+  [[noreturn]] void fail(const input::Target& target, const Error& problem) const {
+    const input::Node culprit = target.binary ? *target.binary : target.bundle.value_or(start_);
+    if (culprit.identity() == start_.identity() || culprit.name().empty())
+      throw Error(problem.what());
+    throw Error(fmt::format("holds {}, which {}", culprit.name(), problem.what()));
+  }
+
+  input::Node start_;
+  const Options& options_;
+  const InspectLaunch& inspect_;
+  input::LoadRequest request_;
+  owners::OriginFinder origins_;
+  std::vector<std::string> archs_seen_;
+  Report report_;
+};
 
 }  // namespace
 
-std::vector<std::string> for_each_launch(const std::filesystem::path& input, const Options& options,
-                                         const VisitLaunch& visit) {
-  const input::Node start = input::Node::on_disk(input);
-  const input::LoadRequest request{nodes(options.roots), nodes(options.inserted)};
+Report read_launches(const std::filesystem::path& input, const Options& options,
+                     const InspectLaunch& inspect) {
+  Reader reader(input, options, inspect);
   try {
-    const input::Targets targets = input::find_targets(start);
-
-    for (const input::Target& target : targets.list) {
-      if (options.launch && options.launch != target.name)
-        throw Error(fmt::format("has no launch '{}'; it has {}", *options.launch, target.name));
-      Prediction prediction = analyze_target(target, options, request);
-      if (!visit(prediction)) break;
-    }
-    return targets.notes;
+    return reader.run();
   } catch (const Error& problem) {
     throw Error(fmt::format("{} {}", input.string(), problem.what()));
   }

@@ -2,8 +2,6 @@
 
 #include <filesystem>
 #include <functional>
-#include <string>
-#include <vector>
 
 #include "input/process.hpp"
 #include "predict/event_order.hpp"
@@ -11,21 +9,14 @@
 
 namespace premain::pipeline {
 
-/// One launch with its events ordered and named, and what that was worked out from.
-struct Prediction {
-  /// Has no images if the launch could not be read at all; `launch.gaps` then says why.
-  input::Process process;
-  /// Has one step for each of `launch.events`, and no turns if the launch is not ordered.
-  predict::Order order;
-  Launch launch;
-};
+/// Sees a launch together with what it was worked out from. `order` has one step for each of
+/// `launch.events`, and no turns if the launch is not ordered.
+using InspectLaunch =
+    std::function<void(const input::Process&, const predict::Order&, const Launch&)>;
 
-/// Returns false to leave the remaining launches unread.
-using VisitLaunch = std::function<bool(Prediction&)>;
-
-/// Reads the launches that `options` selects, one at a time, and returns the report's notes. At
-/// least one is visited, or else this throws Error.
-std::vector<std::string> for_each_launch(const std::filesystem::path& input, const Options& options,
-                                         const VisitLaunch& visit);
+/// Reads the launches that `options` selects, one at a time. With `inspect`, only the first is
+/// read.
+Report read_launches(const std::filesystem::path& input, const Options& options,
+                     const InspectLaunch& inspect = {});
 
 }  // namespace premain::pipeline

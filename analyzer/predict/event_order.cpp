@@ -160,6 +160,16 @@ PerClass<bool> dropped_classes(const Program& program) {
 
 Order event_order(const Program& program) { return Scheduler(program).run(); }
 
+Order unlinked_order(const Program& program) {
+  Order order;
+  for (ImageId image = 0; image < program.images.size(); ++image) {
+    for (const Step& step : unordered_events(program, image, order.doubtful)) {
+      order.steps.push_back(step);
+    }
+  }
+  return order;
+}
+
 std::vector<Step> unordered_events(const Program& program, ImageId image,
                                    std::set<ImageId>& doubtful) {
   std::vector<Step> steps;

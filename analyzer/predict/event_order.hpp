@@ -44,6 +44,9 @@ PerClass<bool> dropped_classes(const Program& program);
 
 Order event_order(const Program& program);
 
+/// The events of a static archive, member by member. There are no turns.
+Order unlinked_order(const Program& program);
+
 /// The events of each image alone, for images that take no turn. Superclasses stay in place.
 std::vector<Step> unordered_events(const Program& program, ImageId image,
                                    std::set<ImageId>& doubtful);

@@ -1,6 +1,7 @@
 #include "report/folding.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "report/words.hpp"
@@ -50,7 +51,7 @@ std::vector<std::span<const Event>> fold_events(const Launch& launch) {
 }
 
 std::string name_pattern(std::span<const Event> run) {
-  const std::string first = run.front().name.value_or("(unnamed)");
+  std::string first = run.front().name.value_or("(unnamed)");
   std::size_t prefix = first.size();
   std::size_t suffix = first.size();
   std::size_t shortest = first.size();
@@ -58,7 +59,8 @@ std::string name_pattern(std::span<const Event> run) {
   for (const Event& event : run) {
     const std::string name = event.name.value_or(first);
     const auto front = std::ranges::mismatch(first, name).in1;
-    const auto back = std::mismatch(first.rbegin(), first.rend(), name.rbegin(), name.rend()).first;
+    const auto back =
+        std::ranges::mismatch(std::views::reverse(first), std::views::reverse(name)).in1;
     prefix = std::min(prefix, static_cast<std::size_t>(front - first.begin()));
     suffix = std::min(suffix, static_cast<std::size_t>(back - first.rbegin()));
     shortest = std::min(shortest, name.size());

@@ -10,13 +10,6 @@ namespace {
 
 using namespace std::string_literals;
 
-void expect_refused(const Outcome& outcome, const std::string& cause) {
-  EXPECT_EQ(outcome.status, 2) << cause;
-  EXPECT_EQ(outcome.out, "");
-  EXPECT_THAT(outcome.err, HasSubstr(cause));
-  EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
-}
-
 TEST(Order, TheDemoRunsAsItsSourcesSay) {
   const Launch launch = first_launch(demo_app());
   EXPECT_THAT(names(launch),

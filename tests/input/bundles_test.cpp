@@ -6,11 +6,10 @@ namespace {
 
 void write_plist(const Scratch& scratch, const std::string& path, const std::string& executable,
                  const std::string& format) {
-  scratch.sh(
-      "python3 -c 'import plistlib, sys; plistlib.dump({\"A\": [1, {\"CFBundleExecutable\": "
-      "\"decoy\"}], "
-      "\"CFBundleExecutable\": sys.argv[2]}, open(sys.argv[1], \"wb\"), fmt=plistlib.FMT_" +
-      format + ")' " + quote(path) + " " + quote(executable));
+  scratch.plist(
+      path,
+      "{'A': [1, {'CFBundleExecutable': 'decoy'}], 'CFBundleExecutable': '" + executable + "'}",
+      format);
 }
 
 TEST(Bundles, ThePlistNamesTheBinaryInXmlOrBinaryAndAnyScript) {
@@ -58,7 +57,7 @@ TEST(Bundles, AMacAppIsReadWhateverBecameOfItsSymlinks) {
         "printf A > Versions/Current && printf Versions/Current/Kit > Kit",
         "cp -R Versions/A Versions/Current && cp Versions/A/Kit Kit",
         "echo junk | tee ._Kit Versions/._B Versions/A/._Kit ../._Kit.framework ../._x.dylib"}) {
-    shop.sh("cd " + kit + " && rm -rf Kit Versions/Current && " + links);
+    shop.sh(fmt::format("cd {} && rm -rf Kit Versions/Current && {}", kit, links));
     const Launch launch = first_launch(shop / "Mac.app");
     EXPECT_THAT(names(launch), ElementsAre("kit", "app")) << links;
     EXPECT_EQ(launch.images.at(0).path, "Contents/Frameworks/Kit.framework/Versions/A/Kit");

@@ -73,6 +73,23 @@ fs::path Scratch::write(std::string_view name, std::string_view contents) const 
   return folder_ / name;
 }
 
+fs::path Scratch::zip(const std::string& name, const std::string& contents) const {
+  sh(fmt::format("python3 {} {} {}", quote(source("tests/support/pack.py").string()), quote(name),
+                 contents));
+  return folder_ / name;
+}
+
+void Scratch::plist(const std::string& name, const std::string& literal,
+                    const std::string& format) const {
+  fs::create_directories((folder_ / name).parent_path());
+  sh(fmt::format(
+      "python3 -c {} {}",
+      quote(fmt::format("import plistlib, sys; plistlib.dump({}, open(sys.argv[1], 'wb'), "
+                        "fmt=plistlib.FMT_{})",
+                        literal, format)),
+      quote(name)));
+}
+
 std::string Scratch::sh(const std::string& command) const {
   const Outcome outcome = shell(command, folder_);
   if (outcome.status != 0) throw std::runtime_error(command + "\n" + outcome.out + outcome.err);

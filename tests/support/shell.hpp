@@ -44,6 +44,11 @@ class Scratch {
   fs::path write(std::string_view name, std::string_view contents) const;
   /// Runs a command here and returns its output. Throws if it fails.
   std::string sh(const std::string& command) const;
+  /// Zips `contents`, shell words relative to here, keeping symlinks as links.
+  fs::path zip(const std::string& name, const std::string& contents) const;
+  /// Writes a Python literal as a plist. `format` is XML or BINARY.
+  void plist(const std::string& name, const std::string& literal,
+             const std::string& format = "XML") const;
   Outcome premain(const Strings& arguments) const { return run_premain(arguments, folder_); }
 
  private:

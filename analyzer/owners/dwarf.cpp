@@ -1,0 +1,177 @@
+// A large app's DWARF runs to gigabytes. The address ranges say which few units hold the wanted
+// functions, and only the top levels of those are walked.
+
+#include "owners/dwarf.hpp"
+
+#include <dwarf.h>
+
+#include <memory>
+#include <set>
+
+#include "owners/dwarf_session.hpp"
+
+namespace premain::owners {
+namespace {
+
+using Die = std::unique_ptr<Dwarf_Die_s, void (*)(Dwarf_Die)>;
+using Attribute = std::unique_ptr<Dwarf_Attribute_s, void (*)(Dwarf_Attribute)>;
+
+constexpr unsigned deepest_scope = 32;
+constexpr unsigned longest_origin_chain = 4;
+
+Die own(Dwarf_Die die) { return {die, dwarf_dealloc_die}; }
+
+class Reader {
+ public:
+  Reader(const macho::Image& image, const std::vector<std::uint64_t>& addresses)
+      : session_(image), addresses_(addresses), budget_(image.bytes.size()) {}
+
+  SourcePlaces run() {
+    if (session_.debug() == nullptr) return {};
+    if (const auto offsets = units_by_range()) {
+      for (const Dwarf_Off offset : *offsets) read_unit(die_at(offset));
+    } else {
+      while (const Die unit = next_unit()) read_unit(unit);
+    }
+    return std::move(places_);
+  }
+
+ private:
+  template <class Function, class... Arguments>
+  bool call(Function function, Arguments... arguments) {
+    if (budget_-- == 0) throw Malformed("its entries refer to one another without end");
+    return session_.found(function(arguments..., session_.error()));
+  }
+
+  // None if there is no table of ranges, as in an object file.
+  std::optional<std::set<Dwarf_Off>> units_by_range() {
+    Dwarf_Arange* ranges = nullptr;
+    Dwarf_Signed count = 0;
+    if (!call(dwarf_get_aranges, session_.debug(), &ranges, &count)) return std::nullopt;
+    std::set<Dwarf_Off> offsets;
+    for (Dwarf_Signed i = 0; i < count; ++i) {
+      Dwarf_Unsigned unused = 0;
+      Dwarf_Addr start = 0;
+      Dwarf_Unsigned size = 0;
+      Dwarf_Off unit = 0;
+      call(dwarf_get_arange_info_b, ranges[i], &unused, &unused, &start, &size, &unit);
+      const auto wanted = std::ranges::lower_bound(addresses_, start);
+      if (wanted != addresses_.end() && *wanted - start < size) offsets.insert(unit);
+    }
+    return offsets;
+  }
+
+  Die next_unit() {
+    Dwarf_Die unit = nullptr;
+    // These three are not optional, as the others are.
+    Dwarf_Half version = 0;
+    Dwarf_Half address_size = 0;
+    Dwarf_Half offset_size = 0;
+    call(dwarf_next_cu_header_e, session_.debug(), 1, &unit, nullptr, &version, nullptr,
+         &address_size, &offset_size, nullptr, nullptr, nullptr, nullptr, nullptr);
+    return own(unit);
+  }
+
+  Die die_at(Dwarf_Off offset) {
+    Dwarf_Die die = nullptr;
+    call(dwarf_offdie_b, session_.debug(), offset, 1, &die);
+    return own(die);
+  }
+
+  std::string text(const Die& die, Dwarf_Half name) {
+    char* value = nullptr;
+    return call(dwarf_die_text, die.get(), name, &value) ? value : "";
+  }
+
+  Attribute attribute(const Die& die, Dwarf_Half name) {
+    Dwarf_Attribute found = nullptr;
+    call(dwarf_attr, die.get(), name, &found);
+    return {found, dwarf_dealloc_attribute};
+  }
+
+  void read_unit(const Die& unit) {
+    if (!unit) return;
+    unit_path_ = source_path(text(unit, DW_AT_comp_dir), text(unit, DW_AT_name));
+    read_scope(unit, 0);
+  }
+
+  void read_scope(const Die& scope, unsigned depth) {
+    Dwarf_Die next = nullptr;
+    for (bool more = call(dwarf_child, scope.get(), &next); more;) {
+      const Die die = own(next);
+      Dwarf_Half tag = 0;
+      call(dwarf_tag, die.get(), &tag);
+      if (tag == DW_TAG_subprogram) read_function(die);
+      if ((tag == DW_TAG_namespace || tag == DW_TAG_module) && depth < deepest_scope) {
+        read_scope(die, depth + 1);
+      }
+      more = call(dwarf_siblingof_c, die.get(), &next);
+    }
+  }
+
+  void read_function(const Die& function) {
+    Dwarf_Addr start = 0;
+    if (!call(dwarf_lowpc, function.get(), &start)) return;
+    if (!std::ranges::binary_search(addresses_, start) || places_.contains(start)) return;
+    SourcePlace place{.unit = unit_path_};
+    read_declaration(function, place, 0);
+    if (place.file.empty()) place.file = unit_path_;
+    places_[start] = std::move(place);
+  }
+
+  // An entry holds only what differs from the declaration or the inlined original that it names.
+  void read_declaration(const Die& die, SourcePlace& place, unsigned hops) {
+    Dwarf_Unsigned number = 0;
+    if (const Attribute line = attribute(die, DW_AT_decl_line);
+        line && !place.line && call(dwarf_formudata, line.get(), &number) && number > 0) {
+      place.line = static_cast<std::uint32_t>(number);
+    }
+    if (const Attribute file = attribute(die, DW_AT_decl_file);
+        file && call(dwarf_formudata, file.get(), &number)) {
+      place.file = file_name(die, number);
+      return;
+    }
+    Attribute origin = attribute(die, DW_AT_abstract_origin);
+    if (!origin) origin = attribute(die, DW_AT_specification);
+    Dwarf_Off offset = 0;
+    if (!origin || hops == longest_origin_chain) return;
+    if (!call(dwarf_global_formref, origin.get(), &offset)) return;
+    if (const Die other = die_at(offset)) read_declaration(other, place, hops + 1);
+  }
+
+  std::string file_name(const Die& die, Dwarf_Unsigned number) {
+    Dwarf_Off unit = 0;
+    call(dwarf_CU_dieoffset_given_die, die.get(), &unit);
+    const auto [entry, added] = files_.try_emplace(unit);
+    if (added) entry->second = read_files(die_at(unit));
+    return number < entry->second.size() ? entry->second[number] : "";
+  }
+
+  std::vector<std::string> read_files(const Die& unit) {
+    char** names = nullptr;
+    Dwarf_Signed count = 0;
+    if (!unit || !call(dwarf_srcfiles, unit.get(), &names, &count)) return {};
+    Dwarf_Half version = 0;
+    Dwarf_Half offset_size = 0;
+    dwarf_get_version_of_die(unit.get(), &version, &offset_size);
+    // Before DWARF 5, files count from 1.
+    std::vector<std::string> files(version < 5 ? 1 : 0);
+    for (Dwarf_Signed i = 0; i < count; ++i) files.push_back(source_path("", names[i]));
+    return files;
+  }
+
+  DwarfSession session_;
+  const std::vector<std::uint64_t>& addresses_;
+  std::uint64_t budget_;
+  std::string unit_path_;
+  std::map<Dwarf_Off, std::vector<std::string>> files_;
+  SourcePlaces places_;
+};
+
+}  // namespace
+
+SourcePlaces read_dwarf(const macho::Image& image, const std::vector<std::uint64_t>& addresses) {
+  return Reader(image, addresses).run();
+}
+
+}  // namespace premain::owners

@@ -1,0 +1,221 @@
+#include "owners/origins.hpp"
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "macho/symbols.hpp"
+#include "owners/debug_map.hpp"
+#include "owners/dwarf.hpp"
+#include "owners/owner_names.hpp"
+
+namespace premain::owners {
+namespace {
+
+namespace fs = std::filesystem;
+using Addresses = std::vector<std::uint64_t>;
+
+void sort_once(Addresses& addresses) {
+  std::ranges::sort(addresses);
+  addresses.erase(std::ranges::unique(addresses).begin(), addresses.end());
+}
+
+template <class Map>
+const typename Map::mapped_type* at(const Map& map, std::uint64_t address) {
+  const auto found = map.find(address);
+  return found == map.end() ? nullptr : &found->second;
+}
+
+// The first source that names a pod or a library gives the owner. If none does, the code is the
+// image's own, and the first source that knows the function is credited.
+Owner choose_owner(Owner owner, const LinkMap::Entry* mapped, const SourcePlace* dwarf,
+                   const SourcePlace* stabs) {
+  if (const SourcePlace* place = dwarf != nullptr ? dwarf : stabs) {
+    owner.file = place->file;
+    owner.line = place->line;
+  }
+  if (owner.source == "archive_member") return owner;
+  std::vector<std::pair<std::string_view, std::optional<std::string>>> claims;
+  const auto claim_object = [&](std::string_view source, std::string_view path) {
+    ObjectOwner found = owner_of_object(path);
+    if (!owner.object && !found.object.empty()) owner.object = std::move(found.object);
+    claims.emplace_back(source, std::move(found.name));
+  };
+  if (mapped != nullptr) claim_object("link_map", mapped->object);
+  if (dwarf != nullptr) claims.emplace_back("dwarf", owner_of_source(dwarf->unit));
+  if (stabs != nullptr) {
+    claim_object("debug_map", stabs->object);
+    claims.emplace_back("debug_map", owner_of_source(stabs->unit));
+  }
+  if (!claims.empty()) owner.source = claims.front().first;
+  const auto named = std::ranges::find_if(claims, [](const auto& claim) { return !!claim.second; });
+  if (named != claims.end()) {
+    owner.source = named->first;
+    owner.name = *named->second;
+  }
+  return owner;
+}
+
+/// Gathers what each source says of one image's functions.
+class Evidence {
+ public:
+  Evidence(const input::Process& process, ImageId image, Wanted wanted, std::vector<Gap>& gaps)
+      : name_(process.name(image)),
+        fallback_(default_owner(process, image)),
+        events_(std::move(wanted.events)),
+        all_(std::move(wanted.callees)),
+        gaps_(gaps) {
+    sort_once(events_);
+    all_.insert(all_.end(), events_.begin(), events_.end());
+    sort_once(all_);
+  }
+
+  void add_symbols(const macho::Image& file, std::string_view what) {
+    try {
+      const macho::SymbolTable table(file.bytes, file.commands);
+      const macho::FoundSymbols found = symbols_at(table, macho::AddressSet(all_));
+      for (const auto& [address, symbols] : found.by_address) {
+        for (const std::string_view symbol : symbols) add_symbol(address, symbol);
+      }
+      if (found.has_debug_map) stabs_ = read_debug_map(table, macho::AddressSet(events_));
+    } catch (const Malformed& problem) {
+      gap("damaged-symbols",
+          fmt::format("{}{} has a damaged symbol table: {}.", what, name_, problem.what()));
+    }
+  }
+
+  void add_dwarf(const macho::Image& file) {
+    try {
+      if (!events_.empty()) dwarf_ = read_dwarf(file, events_);
+    } catch (const Malformed& problem) {
+      gap("damaged-dsym",
+          fmt::format("The DWARF of {} is damaged, and was not used: {}.", name_, problem.what()));
+    }
+  }
+
+  void add_link_map(const LinkMap& map) {
+    LinkMap::Found found = map.find(all_);
+    // Linking the same files in another order keeps every section where it was.
+    if (std::ranges::any_of(found.inside_a_symbol, [&](std::uint64_t address) {
+          return std::ranges::binary_search(events_, address) &&
+                 !found.starting_at.contains(address);
+        })) {
+      gaps_.push_back(link_map_mismatch(name_, "its functions lie at other addresses"));
+      return;
+    }
+    mapped_ = std::move(found.starting_at);
+    for (auto& [address, entries] : mapped_) {
+      std::erase_if(entries, [](const auto& entry) { return macho::names_nothing(entry.symbol); });
+      for (const LinkMap::Entry& entry : entries) add_symbol(address, entry.symbol);
+    }
+    const auto unlisted = std::ranges::count_if(
+        events_, [&](std::uint64_t address) { return !mapped_.contains(address); });
+    if (unlisted > 0) {
+      gap("damaged-link-map",
+          fmt::format("The link map of {} is cut short or edited: it lacks {} of the events.",
+                      name_, unlisted));
+    }
+  }
+
+  Origins finish() {
+    const std::vector<LinkMap::Entry> none;
+    for (const std::uint64_t address : events_) {
+      Origin& origin = origins_[address];
+      const auto* entries = at(mapped_, address);
+      if (entries == nullptr) entries = &none;
+      origin.owner = choose_owner(fallback_, entries->empty() ? nullptr : &entries->front(),
+                                  at(dwarf_, address), at(stabs_, address));
+      if (entries->size() < 2) continue;
+      for (const LinkMap::Entry& entry : *entries) {
+        if (entry.object == entries->front().object) continue;
+        origin.folded[std::string(entry.symbol)] =
+            choose_owner(fallback_, &entry, nullptr, nullptr);
+      }
+    }
+    return std::move(origins_);
+  }
+
+ private:
+  void add_symbol(std::uint64_t address, std::string_view symbol) {
+    origins_[address].symbols.emplace_back(symbol);
+  }
+
+  void gap(std::string code, std::string message) {
+    gaps_.push_back({std::move(code), Affects::names, name_, std::move(message)});
+  }
+
+  const std::string& name_;
+  Owner fallback_;
+  Addresses events_;
+  Addresses all_;
+  std::vector<Gap>& gaps_;
+  Origins origins_;
+  std::map<std::uint64_t, std::vector<LinkMap::Entry>> mapped_;
+  SourcePlaces dwarf_;
+  SourcePlaces stabs_;
+};
+
+}  // namespace
+
+Owner default_owner(const input::Process& process, ImageId image) {
+  const std::optional<std::string>& member = process.images[image].member;
+  if (!member) return {process.name(image), "image"};
+  return {.name = library_name(process.name(image)), .source = "archive_member", .object = member};
+}
+
+// The compiler may have seen the root by the name given, or by its real one.
+OriginFinder::OriginFinder(const Options& options)
+    : dsyms_(options.dsyms, options.progress), link_maps_(options.link_maps) {
+  if (!options.source_root) return;
+  std::error_code ignored;
+  source_roots_ = {fs::absolute(*options.source_root, ignored).lexically_normal(),
+                   fs::weakly_canonical(*options.source_root, ignored)};
+}
+
+Origins OriginFinder::find(const input::Target& target, const input::Process& process,
+                           ImageId image, Wanted wanted, std::vector<Gap>& gaps) {
+  const bool needed = !wanted.events.empty() || !wanted.callees.empty();
+  const macho::Image* dsym = nullptr;
+  const LinkMap* map = nullptr;
+  if (process.linked) {
+    for (const input::Node& folder : target.nearby) {
+      if (image == 0) link_maps_.look_in(folder);
+      if (image == 0) dsyms_.look_in(folder);
+      // CocoaPods builds each framework in a folder of its own.
+      const auto own = folder.is_on_disk() ? folder.find(process.name(image)) : std::nullopt;
+      if (own && own->is_folder()) dsyms_.look_in(*own);
+    }
+    dsym = dsyms_.find(process, image, needed, gaps);
+    map = link_maps_.find(process, image, gaps);
+  }
+  if (!needed) return {};
+
+  Evidence evidence(process, image, std::move(wanted), gaps);
+  evidence.add_symbols(process.binary(image), "");
+  if (dsym != nullptr) evidence.add_symbols(*dsym, "The dSYM of ");
+  if (dsym != nullptr || !process.linked) {
+    evidence.add_dwarf(dsym != nullptr ? *dsym : process.binary(image));
+  }
+  if (map != nullptr) evidence.add_link_map(*map);
+  Origins origins = evidence.finish();
+  for (auto& [address, origin] : origins) {
+    if (origin.owner.file) origin.owner.file = relative_to_root(*origin.owner.file);
+  }
+  return origins;
+}
+
+std::string OriginFinder::relative_to_root(const std::string& path) const {
+  for (const fs::path& root : source_roots_) {
+    const fs::path relative = fs::path(path).lexically_relative(root);
+    if (!relative.empty() && *relative.begin() != "..") return relative.string();
+  }
+  return path;
+}
+
+std::vector<Gap> OriginFinder::strangers() const {
+  std::vector<Gap> gaps;
+  dsyms_.report_strangers(gaps);
+  link_maps_.report_strangers(gaps);
+  return gaps;
+}
+
+}  // namespace premain::owners

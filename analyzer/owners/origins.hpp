@@ -1,0 +1,60 @@
+#pragma once
+
+// Names functions and says whose they are, from every source that there is.
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "input/process.hpp"
+#include "input/target.hpp"
+#include "owners/dsyms.hpp"
+#include "owners/link_maps.hpp"
+#include "premain/premain.hpp"
+
+namespace premain::owners {
+
+/// What is known of the function at an address.
+struct Origin {
+  /// Several where the linker folded equal functions.
+  std::vector<std::string> symbols;
+  Owner owner;
+  /// Where a link map tells the folded functions apart, the owner of each symbol.
+  std::map<std::string, Owner> folded;
+};
+
+using Origins = std::map<std::uint64_t, Origin>;
+
+struct Wanted {
+  std::vector<std::uint64_t> events;
+  /// Functions that only need a name.
+  std::vector<std::uint64_t> callees;
+};
+
+/// The owner of all in an image of which nothing more is known.
+Owner default_owner(const input::Process& process, ImageId image);
+
+/// Serves all the launches of one input, since they share its dSYMs and link maps.
+class OriginFinder {
+ public:
+  /// Throws Error if a named dSYM or link map cannot be read.
+  explicit OriginFinder(const Options& options);
+
+  /// Call it for every image, even one of which nothing is wanted.
+  Origins find(const input::Target& target, const input::Process& process, ImageId image,
+               Wanted wanted, std::vector<Gap>& gaps);
+
+  /// The named files that were for no image of any launch.
+  std::vector<Gap> strangers() const;
+
+ private:
+  std::string relative_to_root(const std::string& path) const;
+
+  Dsyms dsyms_;
+  LinkMaps link_maps_;
+  std::vector<std::filesystem::path> source_roots_;
+};
+
+}  // namespace premain::owners
