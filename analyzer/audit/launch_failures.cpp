@@ -105,6 +105,9 @@ std::vector<Finding> launch_failures(const input::Process& process, const predic
     swift.classes(turn.image, findings);
     swift.categories(turn.image, findings);
   }
+  for (ImageId member = 0; !process.program.linked && member < process.images.size(); ++member) {
+    swift.categories(member, findings);
+  }
   return findings;
 }
 

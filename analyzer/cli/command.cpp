@@ -8,9 +8,7 @@ Operand input_operand() {
 }
 
 std::vector<Command> all_commands() {
-  std::vector<Command> commands{order_command()};
-  for (Command& command : audit_commands()) commands.push_back(std::move(command));
-  return commands;
+  return {order_command(), explain_command(), initialize_command()};
 }
 
 }  // namespace premain::cli

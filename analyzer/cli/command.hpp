@@ -61,8 +61,8 @@ struct Command {
 Operand input_operand();
 
 Command order_command();
-/// The commands that compare a launch with something else.
-std::vector<Command> audit_commands();
+Command explain_command();
+Command initialize_command();
 
 /// Every command, in the order of --help.
 std::vector<Command> all_commands();

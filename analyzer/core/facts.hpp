@@ -119,12 +119,16 @@ struct ImageFacts {
   std::vector<std::uint32_t> non_lazy_categories;
   std::vector<Initializer> initializers;  ///< In the order of the file's commands and sections.
   std::function<MethodList(MethodListId)> methods;
+  /// A quick look for the trace that a category leaves when the linker merges it into a list.
+  std::function<bool(MethodListId)> repeats_a_selector;
 };
 
 struct Program {
   /// In dyld's load order: the inserted libraries, the executable, then all that they link.
   std::vector<ImageFacts> images;
   ImageId main = 0;
+  /// False for a static archive or an object file, whose images are object files.
+  bool linked = true;
 
   const Class& operator[](ClassId id) const { return images[id.image].classes[id.index]; }
 };

@@ -88,6 +88,13 @@ std::string class_name(std::string_view runtime_name) {
   return swift_metadata_name(runtime_name).value_or(std::string(runtime_name));
 }
 
+std::optional<std::string> swift_runtime_name_of(std::string_view name) {
+  const std::size_t dot = name.find('.');
+  if (dot == std::string_view::npos) return std::nullopt;
+  return fmt::format("_TtC{}{}{}{}", dot, name.substr(0, dot), name.size() - dot - 1,
+                     name.substr(dot + 1));
+}
+
 std::string_view class_of_symbol(std::string_view symbol) {
   consume(symbol, "_OBJC_CLASS_$_");
   return symbol;

@@ -16,6 +16,9 @@ std::string function_name(std::string_view symbol);
 /// `_TtC3App4Cart` becomes `App.Cart`. Other names stay as they are.
 std::string class_name(std::string_view runtime_name);
 
+/// The reverse, for a class at the top level of its module.
+std::optional<std::string> swift_runtime_name_of(std::string_view name);
+
 /// The runtime name in `_OBJC_CLASS_$_Name`; any other symbol as it is.
 std::string_view class_of_symbol(std::string_view symbol);
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
+#include <utility>
 
 namespace premain {
 
@@ -89,6 +91,58 @@ std::optional<std::uint64_t> parse_number(std::string_view text, int base) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
   const bool whole = error == std::errc() && end == text.data() + text.size();
   return whole ? std::optional(value) : std::nullopt;
+}
+
+bool matches_glob(std::string_view pattern, std::string_view text) {
+  const std::size_t first = pattern.find('*');
+  if (first == std::string_view::npos) return pattern == text;
+  if (!text.starts_with(pattern.substr(0, first))) return false;
+  text.remove_prefix(first);
+  pattern.remove_prefix(first + 1);
+  for (std::size_t star = pattern.find('*'); star != std::string_view::npos;
+       star = pattern.find('*')) {
+    const std::size_t at = text.find(pattern.substr(0, star));
+    if (at == std::string_view::npos) return false;
+    text.remove_prefix(at + star);
+    pattern.remove_prefix(star + 1);
+  }
+  return text.ends_with(pattern);
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  for (std::size_t j = 0; j < row.size(); ++j) row[j] = j;
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t best =
+          std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter == b[j - 1] ? 0 : 1)});
+      diagonal = std::exchange(row[j], best);
+    }
+  }
+  return row.back();
+}
+
+std::vector<std::string> nearest(std::string_view word, const std::vector<std::string>& candidates,
+                                 std::size_t most) {
+  const std::string wanted = lower(word);
+  const std::size_t tolerated = 2 + (wanted.size() / 8);
+  std::set<std::pair<std::size_t, std::string>> ranked;
+  for (const std::string& candidate : candidates) {
+    const std::string other = lower(candidate);
+    const bool holds = other.find(wanted) != std::string::npos;
+    if (!holds &&
+        std::max(other.size(), wanted.size()) - std::min(other.size(), wanted.size()) > tolerated)
+      continue;
+    const std::size_t distance =
+        holds ? other.size() - wanted.size() : edit_distance(wanted, other);
+    if (holds || distance <= tolerated) ranked.emplace(distance, candidate);
+  }
+  std::vector<std::string> best;
+  for (const auto& [distance, candidate] : ranked) {
+    if (best.size() < most) best.push_back(candidate);
+  }
+  return best;
 }
 
 std::string counted(std::size_t count, std::string_view one, std::string_view many) {

@@ -30,6 +30,13 @@ std::string_view take_word(std::string_view& text);
 /// None unless all of `text` is a number. In base 16 it may begin with 0x.
 std::optional<std::uint64_t> parse_number(std::string_view text, int base);
 
+/// In `pattern`, * stands for any run of characters, and all else for itself.
+bool matches_glob(std::string_view pattern, std::string_view text);
+std::size_t edit_distance(std::string_view a, std::string_view b);
+/// Up to `most` of `candidates` that are spelled nearly like `word` or hold it, the nearest first.
+std::vector<std::string> nearest(std::string_view word, const std::vector<std::string>& candidates,
+                                 std::size_t most = 3);
+
 /// "1 event", "2 events"; `many` is for nouns that do not just take an s.
 std::string counted(std::size_t count, std::string_view one, std::string_view many = {});
 

@@ -19,11 +19,6 @@ std::optional<std::string_view> after_variable(std::string_view path, std::strin
   return path.substr(std::min(path.find_first_not_of('/'), path.size()));
 }
 
-bool is_system_path(std::string_view path) {
-  return path.starts_with("/usr/lib/") || path.starts_with("/System/") ||
-         path.starts_with("/Library/Apple/");
-}
-
 // Nearly every Swift app has this rpath, for the runtime that the system supplies. Were it to
 // answer for every name, no such app could ever miss a framework.
 bool supplies_swift_runtime(std::string_view rpath, std::string_view tail) {

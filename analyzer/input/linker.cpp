@@ -120,7 +120,7 @@ class ClassLinker {
 }  // namespace
 
 Binding Linker::bind(ImageId from, const macho::Import& import) {
-  if (!process_.linked) {
+  if (!process_.program.linked) {
     const auto found = process_.definitions.find(import.name);
     return found == process_.definitions.end() ? Binding() : Binding{Kind::found, found->second};
   }

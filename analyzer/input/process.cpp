@@ -61,6 +61,15 @@ void add_gaps(const std::string& name, const LoadedImage& loaded, const macho::D
 
 }  // namespace
 
+bool is_system_path(std::string_view path) {
+  return path.starts_with("/usr/lib/") || path.starts_with("/System/") ||
+         path.starts_with("/Library/Apple/");
+}
+
+bool Process::is_system(ImageId image) const {
+  return image != program.main && is_system_path(program.images[image].install_name);
+}
+
 ImageId Process::add(std::string image_name, LoadedImage image) {
   const auto id = static_cast<ImageId>(images.size());
   const macho::Image& read = *image.binary;

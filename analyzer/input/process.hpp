@@ -14,6 +14,8 @@
 
 namespace premain::input {
 
+bool is_system_path(std::string_view path);
+
 struct LoadedImage {
   Node file;
   std::string path;  ///< As the report gives it.
@@ -30,8 +32,6 @@ struct MissingLibrary {
 
 /// The files of one launch, opened, and the facts read from them.
 struct Process {
-  /// False for a static archive or an object file, whose images are object files.
-  bool linked = true;
   Program program;
   std::vector<LoadedImage> images;  ///< One for each of `program.images`.
   std::vector<MissingLibrary> missing;
@@ -43,8 +43,11 @@ struct Process {
   const macho::Image& binary(ImageId image) const { return *images[image].binary; }
   const std::string& name(ImageId image) const { return program.images[image].name; }
   bool is_executable() const {
-    return linked && binary(program.main).commands.type == macho::FileType::executable;
+    return program.linked && binary(program.main).commands.type == macho::FileType::executable;
   }
+
+  /// One of the operating system's libraries, from a --root.
+  bool is_system(ImageId image) const;
 
   /// Reads the facts of `image`, all but its links, and notes what is wrong with it as gaps.
   ImageId add(std::string image_name, LoadedImage image);

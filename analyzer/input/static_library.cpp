@@ -65,7 +65,7 @@ std::optional<std::string> archive_arch(Bytes archive) {
 
 Process load_archive(const Node& file, const std::string& path,
                      const std::shared_ptr<const Blob>& blob, const macho::Slice& slice) {
-  Process process{.linked = false};
+  Process process{.program = {.linked = false}};
   const std::string name = file.name();
   const auto gap = [&](std::string code, std::string_view what) {
     process.gaps.push_back(
@@ -114,7 +114,7 @@ Process load_archive(const Node& file, const std::string& path,
 }
 
 Process load_object(LoadedImage object) {
-  Process process{.linked = false};
+  Process process{.program = {.linked = false}};
   const std::string name = object.file.name();
   process.add(name, std::move(object));
   link_members(process);

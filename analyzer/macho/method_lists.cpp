@@ -68,4 +68,24 @@ MethodList MethodReader::operator()(MethodListId list) {
   return result;
 }
 
+bool RepeatFinder::operator()(MethodListId list) {
+  const auto header = list == no_methods ? std::nullopt : image_->memory.read(list, 8);
+  if (!header || header->u32(4) < 2 || header->u32(4) > budget_) return false;
+  const std::uint64_t count = header->u32(4);
+  const std::uint64_t size = header->u32(0) & entry_size_mask;
+  const auto entries = image_->memory.read(list + 8, count * size);
+  if (!entries || size < relative_entry_size) return false;
+  budget_ -= count;
+  // Every pointer format keeps the low bits of its target in place.
+  const bool relative = (header->u32(0) & flag_relative) != 0;
+  const std::uint32_t mask = image_->commands.pointer_size == 8 ? ~0U : 0x3ffffff;
+  names_.clear();
+  for (std::uint64_t at = 0; at < entries->size(); at += size) {
+    names_.push_back(relative ? entries->u32(at) + static_cast<std::uint32_t>(at)
+                              : entries->u32(at) & mask);
+  }
+  std::ranges::sort(names_);
+  return std::ranges::adjacent_find(names_) != names_.end();
+}
+
 }  // namespace premain::macho

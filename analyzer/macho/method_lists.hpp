@@ -20,4 +20,18 @@ class MethodReader {
   std::uint64_t budget_;
 };
 
+/// Whether two entries of a list seem to have one selector. It reads no strings, and relies on the
+/// linker having made equal ones one.
+class RepeatFinder {
+ public:
+  explicit RepeatFinder(const Image& image) : image_(&image), budget_(image.bytes.size()) {}
+
+  bool operator()(MethodListId list);
+
+ private:
+  const Image* image_;
+  std::uint64_t budget_;
+  std::vector<std::uint32_t> names_;
+};
+
 }  // namespace premain::macho

@@ -263,6 +263,7 @@ std::optional<std::uint32_t> ClassIndex::find(std::uint64_t address) const {
 
 ClassIndex read_objc(const Image& image, ImageId id, ImageFacts& facts, Damage& damage) {
   facts.methods = MethodReader(image);
+  facts.repeats_a_selector = RepeatFinder(image);
   return Reader(image, id, facts, damage).read();
 }
 

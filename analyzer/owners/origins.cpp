@@ -176,7 +176,7 @@ Origins OriginFinder::find(const input::Target& target, const input::Process& pr
   const bool needed = !wanted.events.empty() || !wanted.callees.empty();
   const macho::Image* dsym = nullptr;
   const LinkMap* map = nullptr;
-  if (process.linked) {
+  if (process.program.linked) {
     for (const input::Node& folder : target.nearby) {
       if (image == 0) link_maps_.look_in(folder);
       if (image == 0) dsyms_.look_in(folder);
@@ -192,7 +192,7 @@ Origins OriginFinder::find(const input::Target& target, const input::Process& pr
   Evidence evidence(process, image, std::move(wanted), gaps);
   evidence.add_symbols(process.binary(image), "");
   if (dsym != nullptr) evidence.add_symbols(*dsym, "The dSYM of ");
-  if (dsym != nullptr || !process.linked) {
+  if (dsym != nullptr || !process.program.linked) {
     evidence.add_dwarf(dsym != nullptr ? *dsym : process.binary(image));
   }
   if (map != nullptr) evidence.add_link_map(*map);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "audit/launch_failures.hpp"
+#include "pipeline/behaviour.hpp"
 #include "pipeline/events.hpp"
 #include "pipeline/not_run.hpp"
 
@@ -58,7 +59,7 @@ Launch describe_files(const input::Target& target, const input::Process& process
                       const predict::Order& order) {
   Launch launch{.name = target.name,
                 .type = process.is_executable() ? "executable" : "library",
-                .ordered = process.linked,
+                .ordered = process.program.linked,
                 .unread = process.unread,
                 .gaps = order_gaps(process, order)};
   launch.complete = launch.gaps.empty();
@@ -67,7 +68,7 @@ Launch describe_files(const input::Target& target, const input::Process& process
     launch.arch = main.arch;
     launch.platform = macho::platform_name(main.commands.platforms);
   }
-  if (!process.linked) {
+  if (!process.program.linked) {
     launch.type = "static";
     launch.images.push_back(describe_archive(process, target));
     return launch;
@@ -79,31 +80,53 @@ Launch describe_files(const input::Target& target, const input::Process& process
   return launch;
 }
 
+void want_names(const predict::Order& order, const audit::Evidence& evidence, NameBook& names) {
+  for (const predict::Step& step : order.steps) {
+    if (step.address) names.want_origin({step.image, *step.address});
+  }
+  for (const code::Behaviour& behaviour : evidence.behaviours) want_names(behaviour, names);
+  for (const audit::RepeatedSwizzle& repeat : evidence.repeated)
+    names.want_method(repeat.inheritance.body, true);
+  for (const predict::Clash& clash : evidence.clashes) {
+    for (const predict::Implementation& method : clash) names.want_method(method, true);
+  }
+}
+
 }  // namespace
 
 Launch describe_launch(const input::Target& target, const input::Process& process,
                        const predict::Order& order, const Options& options,
                        owners::OriginFinder& finder) {
   Launch launch = describe_files(target, process, order);
-  (void)options;
+  predict::MethodLookup lookup(process.program);
+  audit::Evidence evidence{.clashes = predict::find_clashes(lookup)};
+  // The system's own categories are not the user's to mend.
+  std::erase_if(evidence.clashes, [&](const predict::Clash& clash) {
+    return process.is_system(clash.front().image);
+  });
+  if (!options.no_calls) read_behaviour(process, order, lookup, evidence, launch.gaps);
 
-  std::vector<owners::Wanted> wanted(process.images.size());
-  for (const predict::Step& step : order.steps) {
-    if (step.address) wanted[step.image].events.push_back(*step.address);
-  }
-  std::vector<owners::Origins> origins;
-  for (ImageId image = 0; image < process.images.size(); ++image) {
-    origins.push_back(finder.find(target, process, image, std::move(wanted[image]), launch.gaps));
-  }
+  NameBook names(process, lookup);
+  want_names(order, evidence, names);
+  names.look_up(finder, target, launch.gaps);
 
   launch.events.reserve(order.steps.size());
-  for (const predict::Step& step : order.steps) {
-    const owners::Origin nowhere{.owner = owners::default_owner(process, step.image)};
-    launch.events.push_back(make_event(
-        process.program, step, step.address ? origins[step.image][*step.address] : nowhere));
-    if (process.linked) launch.events.back().position = launch.events.size();
+  for (std::size_t i = 0; i < order.steps.size(); ++i) {
+    const predict::Step& step = order.steps[i];
+    Event& event = launch.events.emplace_back(
+        make_event(process.program, step, names.origin(step.image, step.address)));
+    if (launch.ordered) event.position = i + 1;
+    if (i < evidence.behaviours.size())
+      describe_behaviour(process, step, evidence.behaviours[i], names, event);
   }
+
+  const audit::Describe describe = [&](const predict::Implementation& method) {
+    return audit::Described{names.method(method),
+                            names.origin(method.image, method.method.address).owner.name};
+  };
   launch.findings = audit::launch_failures(process, order, launch.events);
+  audit::find_code_hazards(order, evidence, describe, launch);
+  audit::find_class_hazards(lookup, order, evidence, describe, launch);
   return launch;
 }
 

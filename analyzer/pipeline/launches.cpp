@@ -60,10 +60,11 @@ class Reader {
   void read(const input::Target& target) {
     const std::optional<input::Process> process = open(target);
     if (!process) return;
-    const predict::Order order = process->linked ? predict::event_order(process->program)
-                                                 : predict::unlinked_order(process->program);
+    const predict::Order order = process->program.linked
+                                     ? predict::event_order(process->program)
+                                     : predict::unlinked_order(process->program);
     report_.launches.push_back(describe_launch(target, *process, order, options_, origins_));
-    if (inspect_) inspect_(*process, order, report_.launches.back());
+    if (inspect_) inspect_({target, *process, order, report_.launches.back(), origins_});
   }
 
   // Without the first launch there is no report. The loss of any other is a gap in it.

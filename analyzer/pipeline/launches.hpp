@@ -4,15 +4,23 @@
 #include <functional>
 
 #include "input/process.hpp"
+#include "owners/origins.hpp"
 #include "predict/event_order.hpp"
 #include "premain/premain.hpp"
 
 namespace premain::pipeline {
 
-/// Sees a launch together with what it was worked out from. `order` has one step for each of
-/// `launch.events`, and no turns if the launch is not ordered.
-using InspectLaunch =
-    std::function<void(const input::Process&, const predict::Order&, const Launch&)>;
+/// A launch together with what it was worked out from.
+struct Analysis {
+  const input::Target& target;
+  const input::Process& process;
+  /// Has one step for each of `launch.events`, and no turns if the launch is not ordered.
+  const predict::Order& order;
+  const Launch& launch;
+  owners::OriginFinder& origins;
+};
+
+using InspectLaunch = std::function<void(const Analysis&)>;
 
 /// Reads the launches that `options` selects, one at a time. With `inspect`, only the first is
 /// read.

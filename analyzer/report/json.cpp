@@ -28,7 +28,8 @@ Json json_of(const Swizzle& swizzle) {
 Json json_of(const Reading& reading) {
   return {{"unresolved_calls", reading.unresolved_calls},
           {"bound_reached", reading.bound_reached},
-          {"marks", reading.marks}};
+          {"marks", reading.marks},
+          {"preempted", reading.preempted}};
 }
 
 Json json_of(const Owner& owner) {
@@ -70,7 +71,7 @@ Json json_of(const Gap& gap) {
           {"message", gap.message}};
 }
 
-Json json_of(const Event& event);
+using report::json_of;
 Json json_of(const Finding& finding);
 Json json_of(const Launch& launch);
 
@@ -84,24 +85,6 @@ Json json_of(const std::vector<T>& items) {
 template <class T>
 Json json_of(const std::optional<T>& value) {
   return value ? json_of(*value) : Json();
-}
-
-Json json_of(const Event& event) {
-  return {{"position", or_null(event.position)},
-          {"kind", name_of(event.kind)},
-          {"name", or_null(event.name)},
-          {"symbol", or_null(event.symbol)},
-          {"image", event.image},
-          {"address", event.address ? Json(hex(*event.address)) : Json()},
-          {"key", event.key},
-          {"reason", event.reason},
-          {"runs_with", event.runs_with},
-          {"pulled_by", or_null(event.pulled_by)},
-          {"owner", json_of(event.owner)},
-          {"initializes", json_of(event.initializes)},
-          {"effects", json_of(event.effects)},
-          {"swizzles", json_of(event.swizzles)},
-          {"reading", json_of(event.reading)}};
 }
 
 Json json_of(const Finding& finding) {
@@ -128,6 +111,26 @@ Json json_of(const Launch& launch) {
 }
 
 }  // namespace
+
+Json json_of(const Event& event) {
+  return {{"position", or_null(event.position)},
+          {"kind", name_of(event.kind)},
+          {"name", or_null(event.name)},
+          {"symbol", or_null(event.symbol)},
+          {"image", event.image},
+          {"address", event.address ? Json(hex(*event.address)) : Json()},
+          {"key", event.key},
+          {"reason", event.reason},
+          {"runs_with", event.runs_with},
+          {"pulled_by", or_null(event.pulled_by)},
+          {"owner", json_of(event.owner)},
+          {"initializes", json_of(event.initializes)},
+          {"effects", json_of(event.effects)},
+          {"swizzles", json_of(event.swizzles)},
+          {"reading", json_of(event.reading)}};
+}
+
+Json gaps_json(const std::vector<Gap>& gaps) { return json_of(gaps); }
 
 Json json_document() {
   return {{"schema_version", schema_version},

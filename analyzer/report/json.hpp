@@ -16,6 +16,8 @@ constexpr int schema_version = 1;
 Json json_document();
 
 Json report_json(const Report& report);
+Json json_of(const Event& event);
+Json gaps_json(const std::vector<Gap>& gaps);
 
 /// Indented, ending in a newline, with U+FFFD for bytes that are not UTF-8.
 std::string json_text(const Json& document);

@@ -130,18 +130,14 @@ class Writer {
         return;
       }
       const Initialize& call = initializes[i];
-      const bool own = call.method.starts_with(fmt::format("+[{} ", call.receiver));
-      detail({fmt::format("{} {}{}", call.certain ? "triggers" : "may trigger", call.method,
-                          own ? "" : " for " + call.receiver)},
-             verbose_ ? via(call.path) : "");
+      detail({describe(call)}, verbose_ ? via(call.path) : "");
     }
   }
 
   void write_swizzles(const std::vector<Swizzle>& swizzles) {
     if (verbose_) {
       for (const Swizzle& swizzle : swizzles) {
-        detail({"swizzles " + swizzle.method + (swizzle.deferred ? " (deferred)" : "")},
-               via(swizzle.path));
+        detail({describe(swizzle)}, via(swizzle.path));
       }
     } else if (!swizzles.empty()) {
       const std::size_t more = swizzles.size() - 1;
@@ -156,9 +152,7 @@ class Writer {
     for (const Effect& effect : effects) {
       opens_a_library = opens_a_library || (effect.tag == "dlopen" && !effect.deferred);
       if (!verbose_ || effect.tag == "swizzle") continue;
-      detail(
-          {fmt::format("{}: {}{}", effect.tag, effect.call, effect.deferred ? " (deferred)" : "")},
-          via(effect.path));
+      detail({describe(effect)}, via(effect.path));
     }
     if (opens_a_library)
       detail({"may open a library, which can change the order from here on", Ink::yellow});

@@ -91,6 +91,20 @@ std::string launch_summary(const Launch& launch) {
   return parts.empty() ? text : fmt::format("{}: {}", text, listed(parts));
 }
 
+std::string describe(const Initialize& call) {
+  const bool own = call.method.starts_with(fmt::format("+[{} ", call.receiver));
+  return fmt::format("{} {}{}", call.certain ? "triggers" : "may trigger", call.method,
+                     own ? "" : " for " + call.receiver);
+}
+
+std::string describe(const Effect& effect) {
+  return fmt::format("{}: {}{}", effect.tag, effect.call, effect.deferred ? " (deferred)" : "");
+}
+
+std::string describe(const Swizzle& swizzle) {
+  return fmt::format("swizzles {}{}", swizzle.method, swizzle.deferred ? " (deferred)" : "");
+}
+
 std::vector<std::string> effect_tags(const Event& event) {
   if (!event.effects) return {};
   std::map<std::string, bool> only_deferred;

@@ -32,6 +32,11 @@ std::string launch_title(const Launch& launch);
 /// "14 events before main() in 4 images: 7 class +loads, 3 category +loads and 4 constructors".
 std::string launch_summary(const Launch& launch);
 
+/// "may trigger +[Config initialize] for Settings", "file: fopen (deferred)", "swizzles -[A b]".
+std::string describe(const Initialize& call);
+std::string describe(const Effect& effect);
+std::string describe(const Swizzle& swizzle);
+
 /// The tags of an event's effects, once each and sorted, with "defaults (deferred)" for those that
 /// are only deferred.
 std::vector<std::string> effect_tags(const Event& event);

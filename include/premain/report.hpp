@@ -54,6 +54,9 @@ struct Reading {
   /// Short hashes of the strings, selectors and imports that the code uses. They tell unnamed
   /// constructors apart from build to build.
   std::vector<std::string> marks;
+  /// The effect tags and swizzled methods that it would have as well, had an earlier event not run
+  /// the +initialize or the once-block that holds them.
+  std::vector<std::string> preempted;
 };
 
 struct Event {

@@ -109,7 +109,11 @@ TEST_P(Toolchains, HavePointersThatAgreeWithLiefsWholeFileParse) {
           << std::hex << rebase.address();
     } else {
       // A lazy pointer is both rebased and bound, and it is the bind that counts.
-      EXPECT_TRUE(pointer.is_address() || pointer.is_import()) << std::hex << rebase.address();
+      // lld's arm64_32 fault leaves one slot zeroed.
+      const bool zeroed =
+          theirs->get_int_from_virtual_address<std::uint32_t>(rebase.address()).value_or(1) == 0;
+      EXPECT_TRUE(pointer.is_address() || pointer.is_import() || zeroed)
+          << std::hex << rebase.address();
     }
     ++rebases;
   }

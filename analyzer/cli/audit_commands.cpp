@@ -1,7 +1,0 @@
-#include "cli/command.hpp"
-
-namespace premain::cli {
-
-std::vector<Command> audit_commands() { return {}; }
-
-}  // namespace premain::cli

@@ -1,0 +1,55 @@
+#include "macho/function_starts.hpp"
+
+#include "macho/symbols.hpp"
+
+namespace premain::macho {
+namespace {
+
+constexpr std::uint64_t entries_between_marks = 32;
+
+// Adds the next distance to `address`. False at the table's end, whole or not.
+bool advance(std::string_view table, std::uint64_t& offset, std::uint64_t& address) {
+  std::uint64_t distance = 0;
+  for (unsigned shift = 0; offset < table.size() && shift < 35; shift += 7) {
+    const auto byte = static_cast<std::uint8_t>(table[offset++]);
+    distance |= std::uint64_t{byte & 0x7fU} << shift;
+    if (byte >= 0x80) continue;
+    address += distance;
+    return distance != 0 && address >= distance;
+  }
+  return false;
+}
+
+}  // namespace
+
+FunctionStarts::FunctionStarts(const Image& image) {
+  try {
+    if (image.commands.type == FileType::object) {
+      const SymbolTable symbols(image.bytes, image.commands);
+      for (std::uint64_t i = 0; i < symbols.size(); ++i) {
+        if (symbols[i].is_defined()) marks_.push_back({symbols[i].value});
+      }
+      std::ranges::sort(marks_, {}, &Mark::address);
+      return;
+    }
+    table_ = image.commands.tables.function_starts.in(image.bytes);
+  } catch (const Malformed&) {
+    return;  // Code reads the same without the table, only with fewer names on its call paths.
+  }
+  Mark at{image.commands.base};
+  for (std::uint64_t count = 0; advance(table_.text(), at.offset, at.address); ++count) {
+    if (count % entries_between_marks == 0) marks_.push_back(at);
+  }
+}
+
+std::uint64_t FunctionStarts::next_after(std::uint64_t address) const {
+  const auto later = std::ranges::upper_bound(marks_, address, {}, &Mark::address);
+  if (later != marks_.begin()) {
+    for (Mark at = *(later - 1); advance(table_.text(), at.offset, at.address);) {
+      if (at.address > address) return at.address;
+    }
+  }
+  return later == marks_.end() ? ~std::uint64_t{0} : later->address;
+}
+
+}  // namespace premain::macho

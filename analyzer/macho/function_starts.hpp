@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "macho/image.hpp"
+
+namespace premain::macho {
+
+/// Where functions begin and end, by LC_FUNCTION_STARTS or an object file's symbols.
+class FunctionStarts {
+ public:
+  explicit FunctionStarts(const Image& image);
+
+  /// The first start after `address`, or the highest address if there is none.
+  std::uint64_t next_after(std::uint64_t address) const;
+
+ private:
+  /// The table holds distances, so it is kept as it is, with a mark every so many entries.
+  struct Mark {
+    std::uint64_t address = 0;
+    std::uint64_t offset = 0;
+  };
+
+  Bytes table_;
+  std::vector<Mark> marks_;
+};
+
+}  // namespace premain::macho

@@ -1,0 +1,66 @@
+#include "pipeline/name_book.hpp"
+
+#include <fmt/format.h>
+
+#include "core/names.hpp"
+
+namespace premain::pipeline {
+
+void NameBook::want_method(const predict::Implementation& method, bool with_owner) {
+  const std::optional<Location> location = method.location();
+  if (location && with_owner) want_origin(*location);
+  if (location && !with_owner) want_name(*location);
+}
+
+void NameBook::look_up(owners::OriginFinder& finder, const input::Target& target,
+                       std::vector<Gap>& gaps) {
+  for (ImageId image = 0; image < wanted_.size(); ++image) {
+    origins_.push_back(finder.find(target, process_, image, std::move(wanted_[image]), gaps));
+  }
+}
+
+owners::Origin NameBook::origin(ImageId image, std::optional<std::uint64_t> address) const {
+  const auto found = address ? origins_[image].find(*address) : origins_[image].end();
+  if (found != origins_[image].end() && !found->second.owner.source.empty()) return found->second;
+  return {.owner = owners::default_owner(process_, image)};
+}
+
+const std::vector<std::string>& NameBook::symbols(Location location) const {
+  static const std::vector<std::string> none;
+  const auto found = origins_[location.image].find(location.address);
+  return found == origins_[location.image].end() ? none : found->second.symbols;
+}
+
+std::string NameBook::with_category(std::string name, Location location) const {
+  const std::vector<std::string>& known = symbols(location);
+  if (std::ranges::find(known, name) != known.end()) return name;
+  const std::size_t space = name.find(' ');
+  const std::string start = name.substr(0, std::min(name.find('('), space)) + "(";
+  const std::string end = ")" + name.substr(std::min(space, name.size()));
+  for (const std::string& symbol : known) {
+    if (symbol.starts_with(start) && symbol.ends_with(end)) return symbol;
+  }
+  return name;
+}
+
+std::string NameBook::method(const predict::Implementation& method) const {
+  return with_category(lookup_.name_of(method), method.location().value_or(Location{method.image}));
+}
+
+std::vector<std::string> NameBook::path(const code::Path& path) const {
+  std::vector<std::string> names;
+  for (const auto& [location, method] : path) {
+    const std::vector<std::string>& known = symbols(location);
+    if (!method.empty()) {
+      names.push_back(with_category(method, location));
+    } else if (known.empty()) {
+      names.push_back(fmt::format("{:#x}", location.address));
+    } else if (!known.front().starts_with("_OUTLINED_FUNCTION") &&
+               known.front().find(".cold.") == std::string::npos) {
+      names.push_back(function_name(known.front()));
+    }
+  }
+  return names;
+}
+
+}  // namespace premain::pipeline

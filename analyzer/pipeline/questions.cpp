@@ -1,0 +1,219 @@
+#include "pipeline/questions.hpp"
+
+#include <fmt/format.h>
+
+#include "core/names.hpp"
+#include "core/text.hpp"
+#include "pipeline/behaviour.hpp"
+#include "pipeline/launches.hpp"
+
+namespace premain::pipeline {
+namespace {
+
+using predict::AnyClass;
+
+// A Swift class also goes by its name without the module.
+std::optional<AnyClass> find_class(predict::MethodLookup& lookup, const std::string& name) {
+  if (const auto id = lookup.named(name)) return lookup.get(*id);
+  const auto extended = lookup.categories().find({.name = name});
+  if (extended != lookup.categories().end()) return extended->first;
+  std::optional<AnyClass> found;
+  for_each_class(lookup.program(), [&](ClassId id) {
+    const std::string readable = class_name(lookup.program()[id].name);
+    if (!found && (readable == name || readable.ends_with("." + name))) found = lookup.get(id);
+  });
+  return found;
+}
+
+[[noreturn]] void fail_unknown(const Analysis& analysis, std::string_view what,
+                               const std::string& name, std::vector<std::string> candidates) {
+  const Program& program = analysis.process.program;
+  for_each_class(program, [&](ClassId id) { candidates.push_back(class_name(program[id].name)); });
+  const std::vector<std::string> near = nearest(name, candidates);
+  std::string advice =
+      near.empty() ? "check the name, or choose another --launch" : "near matches: " + listed(near);
+  if (!analysis.launch.complete) advice += " (the input could be read only in part)";
+  throw Error(fmt::format("has no {} '{}'; {}", what, name, advice));
+}
+
+// By position, address, name, symbol or key.
+std::vector<std::size_t> find_events(const Launch& launch, std::string_view name) {
+  const auto position = parse_number(name.substr(name.starts_with('#') ? 1 : 0), 10);
+  const auto address = name.starts_with("0x") ? parse_number(name, 16) : std::nullopt;
+  const std::string as_load = fmt::format("load:{}", name);
+  std::vector<std::size_t> found;
+  for (std::size_t i = 0; i < launch.events.size(); ++i) {
+    const Event& event = launch.events[i];
+    if ((position && event.position == position) || (address && event.address == address) ||
+        event.name == name || event.symbol == name || event.key == name ||
+        event.name == fmt::format("{}()", name) || (name.ends_with(')') && event.key == as_load)) {
+      found.push_back(i);
+    }
+  }
+  return found;
+}
+
+[[noreturn]] void fail_unknown_event(const Analysis& analysis, const std::string& name) {
+  std::vector<std::string> names;
+  for (const Event& event : analysis.launch.events) {
+    if (event.name) names.push_back(*event.name);
+  }
+  fail_unknown(analysis, "event or class", name, std::move(names));
+}
+
+std::size_t only_event(const Analysis& analysis, const std::string& name) {
+  std::vector<std::size_t> found = find_events(analysis.launch, name);
+  if (found.empty()) found = find_events(analysis.launch, fmt::format("+[{} load]", name));
+  if (found.empty()) fail_unknown_event(analysis, name);
+  if (found.size() == 1) return found.front();
+  std::vector<std::string> positions;
+  positions.reserve(found.size());
+  for (const std::size_t index : found) positions.push_back(std::to_string(index + 1));
+  throw Error(fmt::format("has several events named '{}', at positions {}; give one's position",
+                          name, listed(positions)));
+}
+
+// The launch's own gaps in names have been reported with it.
+NameBook name_methods(const Analysis& analysis, const predict::MethodLookup& lookup,
+                      const std::vector<predict::Implementation>& methods) {
+  NameBook names(analysis.process, lookup);
+  for (const predict::Implementation& method : methods) names.want_method(method);
+  std::vector<Gap> repeated;
+  names.look_up(analysis.origins, analysis.target, repeated);
+  return names;
+}
+
+void add_methods(const Analysis& analysis, predict::MethodLookup& lookup, const AnyClass& cls,
+                 ClassAnswer& answer) {
+  std::vector<predict::Implementation> methods = lookup.methods(cls, predict::Side::classes);
+  for (const auto& method : lookup.methods(cls, predict::Side::instances))
+    methods.push_back(method);
+  const auto initialize = lookup.find(cls, predict::Side::classes, "initialize");
+  if (initialize) methods.push_back(*initialize);
+  const NameBook names = name_methods(analysis, lookup, methods);
+  if (initialize) {
+    answer.initialize = names.method(*initialize);
+    methods.pop_back();
+  }
+  std::map<std::string, std::size_t> winners;
+  for (const predict::Implementation& method : methods) {
+    const std::string selector = fmt::format(
+        "{}{}", method.side == predict::Side::classes ? '+' : '-', method.method.selector);
+    const auto [winner, wins] = winners.try_emplace(selector, answer.methods.size());
+    answer.methods.push_back(
+        {selector, names.method(method), analysis.process.name(method.image), !wins, wins});
+    if (!wins) answer.methods[winner->second].repeated = true;
+  }
+}
+
+ClassAnswer explain_class(const Analysis& analysis, predict::MethodLookup& lookup,
+                          const AnyClass& cls) {
+  const Program& program = lookup.program();
+  ClassAnswer answer{.name = class_name(cls.name)};
+  if (cls.id) answer.image = analysis.process.name(cls.id->image);
+  for (const AnyClass& ancestor : lookup.lineage(cls)) {
+    if (ancestor != cls)
+      answer.ancestors.insert(answer.ancestors.begin(), class_name(ancestor.name));
+  }
+  if (const auto attached = lookup.categories().find(cls); attached != lookup.categories().end()) {
+    for (const auto& [image, index] : attached->second) {
+      answer.categories.emplace_back(program.images[image].categories[index].name.value_or("?"));
+    }
+  }
+  for (std::size_t i = 0; i < analysis.order.steps.size(); ++i) {
+    if (predict::receiver_of(lookup, analysis.order.steps[i]) == cls) answer.loads.push_back(i);
+  }
+  add_methods(analysis, lookup, cls, answer);
+  // A category that the linker merged is known only by the symbols of its methods.
+  for (const ListedMethod& method : answer.methods) {
+    const std::size_t open = method.name.find('(');
+    if (open == std::string::npos) continue;
+    const std::string category = method.name.substr(open + 1, method.name.find(')') - open - 1);
+    if (std::ranges::find(answer.categories, category) == answer.categories.end())
+      answer.categories.push_back(category);
+  }
+  return answer;
+}
+
+// Without machine code, no body is known to message another class.
+std::vector<code::FoundInitialize> from_metadata(predict::MethodLookup& lookup,
+                                                 const std::vector<AnyClass>& classes) {
+  std::vector<code::FoundInitialize> calls;
+  std::set<AnyClass> initialized;
+  for (const AnyClass& cls : classes) {
+    for (const AnyClass& receiver : lookup.lineage(cls)) {
+      const auto body = lookup.find(receiver, predict::Side::classes, "initialize");
+      if (initialized.insert(receiver).second && body) calls.push_back({receiver, *body, true});
+    }
+  }
+  return calls;
+}
+
+std::vector<code::FoundInitialize> from_code(const input::Process& process,
+                                             predict::MethodLookup& lookup,
+                                             const std::vector<AnyClass>& classes) {
+  std::vector<code::FoundInitialize> calls;
+  code::Simulation simulation(process, lookup);
+  for (const AnyClass& cls : classes) {
+    for (code::FoundInitialize& call : simulation.message(cls).initializes)
+      calls.push_back(std::move(call));
+  }
+  return calls;
+}
+
+}  // namespace
+
+InitializeAnswer first_messages(const std::filesystem::path& input, const Options& options,
+                                const std::vector<std::string>& classes) {
+  InitializeAnswer answer;
+  Options order_only = options;
+  order_only.no_calls = true;
+  answer.report = read_launches(input, order_only, [&](const Analysis& analysis) {
+    predict::MethodLookup lookup(analysis.process.program);
+    std::vector<AnyClass> receivers;
+    for (const std::string& name : classes) {
+      const auto cls = find_class(lookup, name);
+      if (!cls) fail_unknown(analysis, "class", name, {});
+      receivers.push_back(*cls);
+    }
+    const auto calls = options.no_calls || !has_readable_code(analysis.process)
+                           ? from_metadata(lookup, receivers)
+                           : from_code(analysis.process, lookup, receivers);
+    std::vector<predict::Implementation> bodies;
+    bodies.reserve(calls.size());
+    for (const code::FoundInitialize& call : calls) bodies.push_back(call.body);
+    const NameBook names = name_methods(analysis, lookup, bodies);
+    for (const code::FoundInitialize& call : calls) {
+      answer.calls.push_back({class_name(call.receiver.name), names.method(call.body), call.certain,
+                              analysis.process.name(call.body.image), names.path(call.path)});
+    }
+  });
+  return answer;
+}
+
+Explanation explain(const std::filesystem::path& input, const Options& options,
+                    const std::string& name, const std::optional<std::string>& other) {
+  Explanation answer;
+  answer.report = read_launches(input, options, [&](const Analysis& analysis) {
+    predict::MethodLookup lookup(analysis.process.program);
+    const audit::Reasons reasons(lookup, analysis.order, analysis.launch);
+    if (other) {
+      const auto [first, second] =
+          std::ranges::minmax({only_event(analysis, name), only_event(analysis, *other)});
+      if (first == second)
+        throw Error(fmt::format("has one event for both '{}' and '{}'; name two", name, *other));
+      answer.pair = {first, second, reasons.why_first(first, second)};
+      return;
+    }
+    for (const std::size_t index : find_events(analysis.launch, name)) {
+      answer.events.push_back({index, reasons.why_here(index)});
+    }
+    if (!answer.events.empty()) return;
+    const auto cls = find_class(lookup, name);
+    if (!cls) fail_unknown_event(analysis, name);
+    answer.cls = explain_class(analysis, lookup, *cls);
+  });
+  return answer;
+}
+
+}  // namespace premain::pipeline
