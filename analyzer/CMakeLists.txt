@@ -8,9 +8,10 @@ premain_compile_options(premain)
 target_include_directories(premain
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(premain SYSTEM PRIVATE ${capstone_INCLUDEDIR})
 target_compile_definitions(premain PRIVATE PREMAIN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(premain PRIVATE
-  fmt::fmt LIEF::LIEF libdwarf::dwarf libzip::zip nlohmann_json::nlohmann_json PkgConfig::capstone
+  fmt::fmt LIEF::LIEF libdwarf::dwarf libzip::zip nlohmann_json::nlohmann_json ${PREMAIN_CAPSTONE}
   pugixml::pugixml yaml-cpp::yaml-cpp)
 
 include(report/embed.cmake OPTIONAL)
@@ -19,5 +20,9 @@ add_executable(premain_cli ${cli_sources})
 premain_compile_options(premain_cli)
 target_include_directories(premain_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(premain_cli PRIVATE premain CLI11::CLI11 fmt::fmt spdlog::spdlog)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT PREMAIN_SANITIZE)
+  # At a fixed address, Capstone's tables need no relocating.
+  target_link_options(premain_cli PRIVATE -no-pie)
+endif()
 set_target_properties(premain_cli PROPERTIES
   OUTPUT_NAME premain RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

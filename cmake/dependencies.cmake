@@ -10,4 +10,6 @@ find_package(yaml-cpp REQUIRED)
 
 # Capstone installs no CMake package.
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(capstone REQUIRED IMPORTED_TARGET capstone>=5)
+pkg_check_modules(capstone REQUIRED capstone>=5)
+# Loading the shared library relocates the tables of every architecture, which takes 2 ms.
+find_library(PREMAIN_CAPSTONE NAMES libcapstone.a capstone HINTS ${capstone_LIBRARY_DIRS} REQUIRED)

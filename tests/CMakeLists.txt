@@ -7,7 +7,7 @@ find_program(PREMAIN_CLANG clang REQUIRED)
 find_program(PREMAIN_LD64 NAMES arm64-apple-darwin20.0.0-ld REQUIRED)
 cmake_path(GET PREMAIN_CLANG PARENT_PATH tool_folder)
 
-file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp fuzz/targets.cpp)
 list(REMOVE_DUPLICATES test_sources)
 add_executable(premain_tests ${test_sources})
 premain_compile_options(premain_tests)
@@ -25,7 +25,20 @@ add_dependencies(premain_tests premain_cli)
 gtest_discover_tests(premain_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
   PROPERTIES TIMEOUT 300)
 
-add_executable(lief_parse bench/lief_parse.cpp)
-premain_compile_options(lief_parse)
+# Linked only by scripts/fuzz, which compiles the library for it.
+add_executable(premain_fuzz EXCLUDE_FROM_ALL fuzz/main.cpp fuzz/targets.cpp support/shell.cpp)
+premain_compile_options(premain_fuzz)
+target_include_directories(premain_fuzz PRIVATE
+  ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/analyzer)
+target_link_libraries(premain_fuzz PRIVATE premain fmt::fmt)
+target_link_options(premain_fuzz PRIVATE -fsanitize=fuzzer)
+
+# What the benchmark compares premain with.
+foreach(tool IN ITEMS lief_parse inflate_member)
+  add_executable(${tool} bench/${tool}.cpp)
+  premain_compile_options(${tool})
+endforeach()
 target_link_libraries(lief_parse PRIVATE LIEF::LIEF)
-set_target_properties(lief_parse PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_link_libraries(inflate_member PRIVATE libzip::zip)
+set_target_properties(lief_parse inflate_member PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -82,7 +82,7 @@ struct Op {
     return {Kind::add, reg, {}, from, size};
   }
   static Op forget(Register reg) { return move(reg, {untracked}); }
-  static Op forget_flags() { return {.kind = Kind::compare, .a = {untracked}}; }
+  static Op forget_flags() { return {.kind = Kind::compare, .a = {untracked}, .b = {untracked}}; }
   bool goes_elsewhere() const { return kind >= Kind::branch; }
 };
 

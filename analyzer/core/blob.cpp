@@ -19,7 +19,7 @@ constexpr int no_file = -1;
 
 }  // namespace
 
-Blob::Blob(std::uint64_t size, int descriptor) {
+Blob::Blob(std::uint64_t size, int descriptor) : from_file_(descriptor != no_file) {
   if (size == 0) return;
   void* start = descriptor == no_file
                     ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0)
@@ -30,6 +30,11 @@ Blob::Blob(std::uint64_t size, int descriptor) {
 
 Blob::~Blob() {
   if (!memory_.empty()) munmap(memory_.data(), memory_.size());
+}
+
+void Blob::release_pages() const {
+  constexpr std::size_t large = 16 << 20;
+  if (from_file_ && memory_.size() >= large) madvise(memory_.data(), memory_.size(), MADV_DONTNEED);
 }
 
 std::shared_ptr<const Blob> Blob::map(const std::filesystem::path& path) {
@@ -47,12 +52,6 @@ std::shared_ptr<const Blob> Blob::map(const std::filesystem::path& path) {
 
 std::shared_ptr<Blob> Blob::allocate(std::uint64_t size) {
   return std::make_shared<Blob>(size, no_file);
-}
-
-std::shared_ptr<const Blob> Blob::copy(std::string_view bytes) {
-  const auto blob = allocate(bytes.size());
-  std::ranges::copy(bytes, blob->writable().begin());
-  return blob;
 }
 
 }  // namespace premain

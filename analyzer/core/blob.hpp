@@ -16,7 +16,6 @@ class Blob {
   static std::shared_ptr<const Blob> map(const std::filesystem::path& path);
   /// Zeroed memory for the caller to fill.
   static std::shared_ptr<Blob> allocate(std::uint64_t size);
-  static std::shared_ptr<const Blob> copy(std::string_view bytes);
 
   Blob(std::uint64_t size, int descriptor);
   Blob(const Blob&) = delete;
@@ -24,10 +23,13 @@ class Blob {
   ~Blob();
 
   Bytes bytes() const { return Bytes({memory_.data(), memory_.size()}); }
+  /// Gives back the pages of a large file that have been read. They return when read again.
+  void release_pages() const;
   std::span<char> writable() { return memory_; }
 
  private:
   std::span<char> memory_;
+  bool from_file_;
 };
 
 }  // namespace premain

@@ -9,7 +9,12 @@
 
 namespace premain {
 
+bool is_plain_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char letter) { return letter >= ' ' && letter <= '~'; });
+}
+
 std::string printable(std::string_view text) {
+  if (is_plain_ascii(text)) return std::string(text);
   const std::string quoted = fmt::format("{:?}", text);
   // Quotes and backslashes are harmless, so they lose the escapes that a string literal needs.
   std::string plain;

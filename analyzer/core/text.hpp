@@ -9,6 +9,9 @@
 
 namespace premain {
 
+/// Whether every byte is a character of its own that prints.
+bool is_plain_ascii(std::string_view text);
+
 /// `text` with control characters, direction overrides and invalid UTF-8 spelled out as escapes.
 std::string printable(std::string_view text);
 

@@ -66,6 +66,11 @@ bool is_system_path(std::string_view path) {
          path.starts_with("/Library/Apple/");
 }
 
+void Process::release_pages() const {
+  if (!program.linked) return;
+  for (const LoadedImage& image : images) image.binary->file->release_pages();
+}
+
 bool Process::is_system(ImageId image) const {
   return image != program.main && is_system_path(program.images[image].install_name);
 }

@@ -49,6 +49,9 @@ struct Process {
   /// One of the operating system's libraries, from a --root.
   bool is_system(ImageId image) const;
 
+  /// Each stage of the work reads other parts of a file, so between them memory can be given back.
+  void release_pages() const;
+
   /// Reads the facts of `image`, all but its links, and notes what is wrong with it as gaps.
   ImageId add(std::string image_name, LoadedImage image);
 };

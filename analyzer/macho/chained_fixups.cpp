@@ -76,9 +76,7 @@ ChainedFixups::ChainedFixups(Bytes table, std::uint64_t base) : base_(base) {
 }
 
 Pointer ChainedFixups::decode(std::uint64_t raw, std::size_t segment) const {
-  if (segment >= segments_.size() || segments_[segment].format == none) {
-    return Pointer::unreadable();
-  }
+  if (format_of(segment) == none) return Pointer::unreadable();
   const SegmentStarts& starts = segments_[segment];
   const ChainedPointer pointer = decode_chained(raw, starts.format, base_);
   if (pointer.bind) return import_at(pointer.target, pointer.addend);

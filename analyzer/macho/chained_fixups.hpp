@@ -36,6 +36,9 @@ class ChainedFixups {
   /// Throws Malformed if the table is damaged or in a format that apps do not use.
   ChainedFixups(Bytes table, std::uint64_t base);
 
+  ChainFormat format_of(std::size_t segment) const {
+    return segment < segments_.size() ? segments_[segment].format : ChainFormat::none;
+  }
   Pointer decode(std::uint64_t raw, std::size_t segment) const;
   std::vector<Import> imports() const;
 

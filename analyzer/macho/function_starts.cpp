@@ -5,7 +5,7 @@
 namespace premain::macho {
 namespace {
 
-constexpr std::uint64_t entries_between_marks = 32;
+constexpr std::uint64_t bytes_between_marks = 64;
 
 // Adds the next distance to `address`. False at the table's end, whole or not.
 bool advance(std::string_view table, std::uint64_t& offset, std::uint64_t& address) {
@@ -18,6 +18,17 @@ bool advance(std::string_view table, std::uint64_t& offset, std::uint64_t& addre
     return distance != 0 && address >= distance;
   }
   return false;
+}
+
+// Adds eight distances at once, if each is one byte from 1 to 127.
+bool skip_eight(Bytes table, std::uint64_t& offset, std::uint64_t& address) {
+  if (!table.holds(offset, 8)) return false;
+  const std::uint64_t word = table.u64(offset);
+  if (((word | (word - 0x0101010101010101)) & 0x8080808080808080) != 0) return false;
+  const std::uint64_t pairs = (word & 0x00ff00ff00ff00ff) + ((word >> 8) & 0x00ff00ff00ff00ff);
+  address += (pairs * 0x0001000100010001) >> 48;
+  offset += 8;
+  return true;
 }
 
 }  // namespace
@@ -37,8 +48,14 @@ FunctionStarts::FunctionStarts(const Image& image) {
     return;  // Code reads the same without the table, only with fewer names on its call paths.
   }
   Mark at{image.commands.base};
-  for (std::uint64_t count = 0; advance(table_.text(), at.offset, at.address); ++count) {
-    if (count % entries_between_marks == 0) marks_.push_back(at);
+  while (advance(table_.text(), at.offset, at.address)) {
+    marks_.push_back(at);
+    const std::uint64_t next_mark = at.offset + bytes_between_marks;
+    while (at.offset < next_mark) {
+      if (!skip_eight(table_, at.offset, at.address) &&
+          !advance(table_.text(), at.offset, at.address))
+        return;
+    }
   }
 }
 

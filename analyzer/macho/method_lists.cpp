@@ -76,16 +76,23 @@ bool RepeatFinder::operator()(MethodListId list) {
   const auto entries = image_->memory.read(list + 8, count * size);
   if (!entries || size < relative_entry_size) return false;
   budget_ -= count;
+  last_list_with_.resize(1U << 10);
   // Every pointer format keeps the low bits of its target in place.
   const bool relative = (header->u32(0) & flag_relative) != 0;
   const std::uint32_t mask = image_->commands.pointer_size == 8 ? ~0U : 0x3ffffff;
-  names_.clear();
+  const auto name_at = [&](std::uint64_t at) {
+    return relative ? entries->u32(at) + static_cast<std::uint32_t>(at) : entries->u32(at) & mask;
+  };
+  bool suspect = false;
   for (std::uint64_t at = 0; at < entries->size(); at += size) {
-    names_.push_back(relative ? entries->u32(at) + static_cast<std::uint32_t>(at)
-                              : entries->u32(at) & mask);
+    suspect =
+        std::exchange(last_list_with_[(name_at(at) * 0x9e3779b1U) >> 22], list) == list || suspect;
   }
-  std::ranges::sort(names_);
-  return std::ranges::adjacent_find(names_) != names_.end();
+  if (!suspect) return false;
+  std::vector<std::uint32_t> names;
+  for (std::uint64_t at = 0; at < entries->size(); at += size) names.push_back(name_at(at));
+  std::ranges::sort(names);
+  return std::ranges::adjacent_find(names) != names.end();
 }
 
 }  // namespace premain::macho

@@ -31,7 +31,8 @@ class RepeatFinder {
  private:
   const Image* image_;
   std::uint64_t budget_;
-  std::vector<std::uint32_t> names_;
+  /// By a hash of the selector. Only a list that meets itself here needs sorting.
+  std::vector<MethodListId> last_list_with_;
 };
 
 }  // namespace premain::macho

@@ -20,9 +20,30 @@ Pointers::Pointers(Bytes slice, const LoadCommands& commands, const AddressSpace
   } catch (const Malformed& problem) {
     problem_ = problem.what();
   }
+  if (!problem_ && commands.type != FileType::object && commands.pointer_size == 8 &&
+      !binds_.threaded)
+    add_windows();
 }
 
-Pointer Pointers::at(std::uint64_t address) const {
+void Pointers::add_windows() {
+  for (std::size_t i = commands_.segments.size(); i-- > 0;) {
+    const Segment& segment = commands_.segments[i];
+    if (!segment.writable || segment.file.size < 8 ||
+        memory_.is_encrypted(segment.file.offset, segment.file.size))
+      continue;
+    Window window{segment.address, segment.file.size - 7, segment.file.offset};
+    if (chained_) {
+      const ChainFormat format = chained_->format_of(i);
+      if (format != ChainFormat::pointer_64 && format != ChainFormat::pointer_64_offset) continue;
+      window.import_bit = std::uint64_t{1} << 63;
+      window.target_mask = bits(window.target_mask, 0, 36);
+      window.base = format == ChainFormat::pointer_64 ? 0 : commands_.base;
+    }
+    windows_.push_back(window);
+  }
+}
+
+Pointer Pointers::decode(std::uint64_t address) const {
   const std::uint64_t size = commands_.pointer_size;
   const AddressSpace::Region* region = memory_.region(address, size);
   if (region == nullptr) return Pointer::unreadable();

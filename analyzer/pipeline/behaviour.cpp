@@ -42,11 +42,14 @@ void read_behaviour(const input::Process& process, const predict::Order& order,
     return;
   }
   code::Simulation simulation(process, lookup);
+  const std::size_t batch = (order.steps.size() / 4) + 1;
   evidence.behaviours.reserve(order.steps.size());
   for (const predict::Step& step : order.steps) {
     evidence.behaviours.push_back(can_read(process, step) ? simulation.run(step)
                                                           : code::Behaviour());
+    if (evidence.behaviours.size() % batch == 0) process.release_pages();
   }
+  process.release_pages();
   find_repeats(simulation, lookup, evidence.repeated);
 }
 

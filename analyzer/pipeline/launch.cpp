@@ -104,7 +104,9 @@ Launch describe_launch(const input::Target& target, const input::Process& proces
   std::erase_if(evidence.clashes, [&](const predict::Clash& clash) {
     return process.is_system(clash.front().image);
   });
+  process.release_pages();
   if (!options.no_calls) read_behaviour(process, order, lookup, evidence, launch.gaps);
+  process.release_pages();
 
   NameBook names(process, lookup);
   want_names(order, evidence, names);

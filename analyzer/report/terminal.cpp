@@ -18,6 +18,7 @@ constexpr std::size_t prose_width = 100;
 
 // How many columns of a terminal `text` takes, learned from how much fmt pads it.
 std::size_t width_of(std::string_view text) {
+  if (is_plain_ascii(text)) return text.size();
   const std::size_t room = 2 * text.size();
   return room - (fmt::formatted_size("{:{}}", text, room) - text.size());
 }

@@ -20,7 +20,10 @@ CLASS = """
 
 METHOD = '- (int)handleEvent{index}:(int)value {{ puts("{name}"); return value + {index}; }}'
 
-# What launch code typically does: a singleton behind a once, a +initialize, and a swizzle.
+# Most +loads only register their class, as React Native's do.
+REGISTER = '+ (void)load {{ puts("{name}"); class_addMethod(self, @selector(name), 0, 0); }}'
+
+# The others do real work: a singleton behind a once, a +initialize, and a swizzle.
 LAUNCH_METHODS = """
 + (void)initialize {{ [[NSUserDefaults standardUserDefaults] objectForKey:@"{name}"]; }}
 + (id)shared {{
@@ -51,14 +54,15 @@ def events_in(classes: int) -> int:
     return len(range(0, classes, 100)) + 2
 
 
-def source(classes: int) -> str:
+def source(classes: int, busy_every: int) -> str:
     parts = []
     for number in range(classes):
         name = f"{MARK}Feature{number:03}Controller"
         superclass = f"{MARK}Feature{number - 1:03}Controller" if number % 4 else "NSObject"
         methods = [METHOD.format(name=name, index=index) for index in range(10)]
         if number % 100 == 0:
-            methods.append(LAUNCH_METHODS.format(name=name))
+            busy = number % busy_every == 0
+            methods.append((LAUNCH_METHODS if busy else REGISTER).format(name=name))
         parts.append(CLASS.format(name=name, superclass=superclass, methods="\n".join(methods)))
     return "".join(parts) + EXTRAS.format(mark=MARK)
 
@@ -70,9 +74,14 @@ def compile_text(text: str, output: Path) -> Path:
     return output
 
 
-def objects(folder: Path, count: int, classes_each: int) -> list[Path]:
-    template = compile_text(source(classes_each), folder / "template.o").read_bytes()
-    paths = [folder / f"part{number}.o" for number in range(count)]
+def objects(folder: Path, count: int, classes_each: int, busy_every: int = 1000) -> list[Path]:
+    folder.mkdir(exist_ok=True)
+    return copies(compile_text(source(classes_each, busy_every), folder / "template.o"), count)
+
+
+def copies(original: Path, count: int) -> list[Path]:
+    template = original.read_bytes()
+    paths = [original.parent / f"part{number}.o" for number in range(count)]
     for number, path in enumerate(paths):
         path.write_bytes(template.replace(MARK.encode(), f"Zq{number:03}".encode()))
     return paths

@@ -39,7 +39,12 @@ def run(bench: Bench) -> None:
     for chained in (True, False):
         for stripped in (False, True):
             name = ("chained" if chained else "opcodes") + ("-stripped" if stripped else "")
-            flags = ["-x", "-no_exported_symbols"] if stripped else []
+            flags = ["-x"] if stripped else []
             large = generate.link(bench.folder / name, [main, *parts], flags, chained)
             small = generate.link(bench.folder / f"{name}-4k", [main, *parts[:4]], flags, chained)
             measure(bench, large, small, chained)
+
+    print("with a singleton, a +initialize and a swizzle in every +load (no target)")
+    busy = generate.objects(bench.folder / "busy", 40, CLASSES_EACH, busy_every=100)
+    app = generate.link(bench.folder / "busy" / "app", [main, *busy], [])
+    bench.compare({"premain": ["premain", app], "--no-calls": ["premain", app, "--no-calls"]})

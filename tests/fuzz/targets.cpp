@@ -1,0 +1,58 @@
+#include "fuzz/targets.hpp"
+
+#include "input/plist.hpp"
+#include "owners/link_map.hpp"
+#include "owners/owner_names.hpp"
+#include "premain/premain.hpp"
+#include "report/text.hpp"
+#include "support/shell.hpp"
+
+namespace premain::test {
+namespace {
+
+void through_to_the_report(std::string_view bytes) {
+  static const Scratch scratch;
+  const Report report = analyze(scratch.write("input", bytes));
+  static_cast<void>(to_json(report) + report::order_text(report, {.verbose = true}));
+}
+
+// The input is a byte that chooses the architecture, then machine code that replaces a fixture's.
+// The metadata stays whole, so every run reaches the code reader.
+void read_code(std::string_view bytes) {
+  static const std::array hosts{read_file(source("testdata/fuzz/code-arm64")),
+                                read_file(source("testdata/fuzz/code-x86_64"))};
+  if (bytes.empty()) throw Error("no architecture");
+  std::string binary = hosts.at(static_cast<unsigned char>(bytes.front()) % 2);
+  const macho::LoadCommands commands = macho::read_load_commands(Bytes(binary));
+  const macho::Section* text = commands.section("__TEXT", "__text");
+  const std::string_view code = bytes.substr(1, text->size);
+  binary.replace(text->offset, code.size(), code);
+  through_to_the_report(binary);
+}
+
+}  // namespace
+
+bool fuzz(std::string_view target, std::string_view bytes) {
+  try {
+    if (target == "macho") through_to_the_report(bytes);
+    if (target == "archive") through_to_the_report("!<arch>\n" + std::string(bytes));
+    if (target == "code") read_code(bytes);
+    if (target == "plist") {
+      input::binary_plist_records(Bytes(bytes), "");
+      input::binary_plist_records(Bytes(bytes), "AvailableLibraries");
+    }
+    if (target == "link_map") {
+      const owners::LinkMap map{Bytes(bytes)};
+      static_cast<void>(map.fits({}));
+      const auto found = map.find({0x1000, 0x3a00, 0x4000});
+      for (const auto& [address, entries] : found.starting_at) {
+        for (const auto& entry : entries) owners::owner_of_object(entry.object);
+      }
+    }
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+}  // namespace premain::test
