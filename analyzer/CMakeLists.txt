@@ -14,7 +14,7 @@ target_link_libraries(premain PRIVATE
   fmt::fmt LIEF::LIEF libdwarf::dwarf libzip::zip nlohmann_json::nlohmann_json ${PREMAIN_CAPSTONE}
   pugixml::pugixml yaml-cpp::yaml-cpp)
 
-include(report/embed.cmake OPTIONAL)
+include(report/embed.cmake)
 
 add_executable(premain_cli ${cli_sources})
 premain_compile_options(premain_cli)

@@ -144,12 +144,6 @@ class Finder {
 
 }  // namespace
 
-std::string mention(const Event& event) {
-  return fmt::format("{}{} ({})", event.position ? fmt::format("#{} ", *event.position) : "",
-                     event.name.value_or(fmt::format("{:#x}", event.address.value_or(0))),
-                     event.owner.name);
-}
-
 void find_code_hazards(const predict::Order& order, const Evidence& evidence,
                        const Describe& describe, Launch& launch) {
   Finder finder(order, evidence, describe, launch);

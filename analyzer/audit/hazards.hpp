@@ -5,6 +5,7 @@
 #include <functional>
 #include <vector>
 
+#include "audit/mention.hpp"
 #include "code/behaviour.hpp"
 #include "predict/clashes.hpp"
 #include "predict/event_order.hpp"
@@ -39,9 +40,5 @@ void find_class_hazards(predict::MethodLookup& lookup, const predict::Order& ord
 /// `initialize-before-load`, `repeated-initialize`, `super-load` and `swizzle-conflict`.
 void find_code_hazards(const predict::Order& order, const Evidence& evidence,
                        const Describe& describe, Launch& launch);
-
-/// "#3 +[Tracker load] (Analytics)".
-std::string mention(const Event& event);
-inline EventRef refer_to(const Event& event) { return {event.key, event.position}; }
 
 }  // namespace premain::audit

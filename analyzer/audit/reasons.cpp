@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "audit/hazards.hpp"
+#include "audit/mention.hpp"
 
 namespace premain::audit {
 namespace {

@@ -8,7 +8,8 @@ Operand input_operand() {
 }
 
 std::vector<Command> all_commands() {
-  return {order_command(), explain_command(), initialize_command()};
+  return {order_command(), explain_command(), initialize_command(),
+          diff_command(),  check_command(),   verify_command()};
 }
 
 }  // namespace premain::cli

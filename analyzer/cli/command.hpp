@@ -63,6 +63,9 @@ Operand input_operand();
 Command order_command();
 Command explain_command();
 Command initialize_command();
+Command diff_command();
+Command check_command();
+Command verify_command();
 
 /// Every command, in the order of --help.
 std::vector<Command> all_commands();

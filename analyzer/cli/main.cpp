@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   try {
     const Invocation invocation = parse_arguments({argv + 1, argv + argc}, all_commands());
+    protect_inputs(invocation.arguments);
     if (invocation.command) return invocation.command->run(invocation.arguments);
     write_report({}, invocation.text);
     return exit_complete;

@@ -1,14 +1,13 @@
 #include "cli/command.hpp"
+#include "cli/files.hpp"
 #include "cli/output.hpp"
-#include "report/text.hpp"
 
 namespace premain::cli {
 namespace {
 
 int run(const Arguments& arguments) {
-  const Report report = analyze(arguments.operands.front(), arguments.options);
-  write_report(arguments, arguments.format == "json" ? to_json(report)
-                                                     : report::order_text(report, arguments.style));
+  const Report report = analyze_or_open(arguments.operands.front(), arguments.options);
+  write_launches(arguments, report, std::nullopt);
   return completeness(report);
 }
 
@@ -18,9 +17,10 @@ Command order_command() {
   return {.name = "order",
           .summary = "What runs before main(), in order",
           .operands = {input_operand()},
-          .formats = {"text", "json"},
+          .formats = launch_formats(),
           .examples =
               "  premain MyApp.app\n"
+              "  premain MyApp.ipa --dsym MyApp.app.dSYM --format html -o launch.html\n"
               "  premain order Vendor.framework --arch x86_64 --format json -o launch.json\n",
           .run = run};
 }

@@ -10,6 +10,8 @@
 #include <memory>
 
 #include "core/text.hpp"
+#include "input/identify.hpp"
+#include "report/text.hpp"
 
 namespace premain::cli {
 namespace {
@@ -75,14 +77,62 @@ void write_report(const Arguments& arguments, std::string_view contents) {
   }
 }
 
+std::vector<std::string> launch_formats() {
+  return {"text", "json", "markdown", "html", "sarif", "junit", "xcode", "github"};
+}
+
+void write_launches(const Arguments& arguments, const Report& report,
+                    const report::Judged& judged) {
+  const std::map<std::string, decltype(&report::html)> writers{
+      {"markdown", report::markdown}, {"html", report::html},
+      {"sarif", report::sarif},       {"junit", report::junit},
+      {"xcode", report::xcode_lines}, {"github", report::github_annotations}};
+  if (const auto writer = writers.find(arguments.format); writer != writers.end()) {
+    write_report(arguments, writer->second(report, judged));
+  } else if (arguments.format == "json") {
+    write_report(arguments, judged ? report::check_json(report, *judged) : to_json(report));
+  } else {
+    write_report(arguments, judged ? report::check_text(report, *judged, arguments.style)
+                                   : report::order_text(report, arguments.style));
+  }
+}
+
+void protect_inputs(const Arguments& arguments) {
+  const auto refuse_if_among = [](const std::optional<std::string>& written,
+                                  const std::vector<fs::path>& others) {
+    std::error_code ignored;
+    if (!written || !fs::is_regular_file(*written, ignored)) return;
+    const auto is_same = [&](const fs::path& other) {
+      return fs::equivalent(*written, other, ignored);
+    };
+    const bool is_build =
+        input::identify(Bytes(input::Node::on_disk(*written).head())) != input::Content::other;
+    if (is_build || std::ranges::any_of(others, is_same)) {
+      throw Error(fmt::format("{} is {}, and would be overwritten; choose another file", *written,
+                              is_build ? "a binary or a zip" : "an input too"));
+    }
+  };
+  std::vector<fs::path> inputs(arguments.operands.begin(), arguments.operands.end());
+  inputs.insert(inputs.end(), arguments.options.link_maps.begin(),
+                arguments.options.link_maps.end());
+  inputs.emplace_back(arguments.value("--config").value_or(".premain.yml"));
+  refuse_if_among(arguments.value("--write-baseline"), inputs);
+  inputs.emplace_back(arguments.value("--baseline").value_or(""));
+  refuse_if_among(arguments.output, inputs);
+  if (arguments.output && arguments.output == arguments.value("--write-baseline")) {
+    throw Error(fmt::format("{} is named for both the report and the baseline; choose two files",
+                            *arguments.output));
+  }
+}
+
 int completeness(const Report& report) {
   int status = exit_complete;
   for (const Launch& launch : report.launches) {
     for (const Gap& gap : launch.gaps) {
       if (gap.affects != Affects::order) continue;
       log_warning(fmt::format("the report of {} is incomplete: {}", launch.name, gap.message));
-      status = exit_incomplete;
     }
+    if (!launch.complete) status = exit_incomplete;
   }
   return status;
 }

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "cli/command.hpp"
+#include "report/formats.hpp"
 
 namespace premain::cli {
 
@@ -18,6 +19,13 @@ void write_file(const std::filesystem::path& path, std::string_view contents);
 
 /// To --output, or else to stdout.
 void write_report(const Arguments& arguments, std::string_view contents);
+
+/// The formats of `order` and `check`, and a report in the chosen one.
+std::vector<std::string> launch_formats();
+void write_launches(const Arguments& arguments, const Report& report, const report::Judged& judged);
+
+/// Throws Error if a file that would be written is also one that is read.
+void protect_inputs(const Arguments& arguments);
 
 /// Logs why the report may be short of events, and returns status 3 if it may, else 0.
 int completeness(const Report& report);

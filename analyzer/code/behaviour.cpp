@@ -3,20 +3,22 @@
 #include <fmt/format.h>
 
 #include <deque>
+#include <ranges>
 
 #include "core/limits.hpp"
+#include "core/text.hpp"
 
 namespace premain::code {
 namespace {
 
 constexpr std::size_t deepest_path = 96;
-constexpr std::size_t most_marks = 16;
+constexpr std::size_t most_marks = 8;
 
 // FNV-1a: the hashes are stored in reports and baselines, so they may never change.
-std::string short_hash(std::string_view text) {
+std::uint32_t short_hash(std::string_view text) {
   std::uint32_t hash = 2166136261;
   for (const char letter : text) hash = (hash ^ static_cast<std::uint8_t>(letter)) * 16777619;
-  return fmt::format("{:06x}", hash >> 8);
+  return (hash >> 24) ^ (hash & 0xffffff);
 }
 
 struct Context {
@@ -54,7 +56,7 @@ class Simulation::Walk {
     }
   }
 
-  Behaviour finish(bool with_marks) {
+  Behaviour finish() {
     for (; !later_.empty(); later_.pop_front()) {
       path_ = later_.front().path;
       call(later_.front().body, later_.front().context);
@@ -64,12 +66,8 @@ class Simulation::Walk {
     for (const FoundSwizzle& swizzle : found_.swizzles) preempted_.erase(swizzle.method);
     found_.reading.preempted.assign(preempted_.begin(), preempted_.end());
     found_.reading.unresolved_calls = unresolved_.size();
-    std::set<std::string> hashes;
-    for (const Handle mark : marks_) {
-      if (with_marks) hashes.insert(short_hash(world_.text(mark)));
-    }
-    found_.reading.marks.assign(hashes.begin(), hashes.end());
-    found_.reading.marks.resize(std::min(hashes.size(), most_marks));
+    add_marks('f', functions_);
+    add_marks('s', strings_);
     return std::move(found_);
   }
 
@@ -98,6 +96,16 @@ class Simulation::Walk {
     return !context.preempted;
   }
 
+  // The lowest hashes are a sample that two builds of the same code agree on. A compiler turns
+  // printf("a\n") into puts("a"), so space is left out.
+  void add_marks(char sort, const std::set<Handle>& texts) {
+    std::set<std::uint32_t> hashes;
+    for (const Handle text : texts) hashes.insert(short_hash(trim(world_.text(text))));
+    for (const std::uint32_t hash : hashes | std::views::take(most_marks)) {
+      found_.reading.marks.push_back(fmt::format("{}{:06x}", sort, hash));
+    }
+  }
+
   Path path() const {
     Path frames;
     frames.reserve(path_.size());
@@ -120,7 +128,8 @@ class Simulation::Walk {
       return;
     const Summary& summary = reader_.read(id);
     bool whole = summary.stage == Summary::Stage::read && !summary.bound_reached;
-    for (const Handle mark : summary.marks) marks_.insert(mark);
+    functions_.insert(summary.functions.begin(), summary.functions.end());
+    strings_.insert(summary.strings.begin(), summary.strings.end());
     for (const std::uint64_t site : summary.unresolved) {
       if (!context.preempted) unresolved_.insert({summary.entry.image, site});
     }
@@ -210,7 +219,8 @@ class Simulation::Walk {
   std::set<std::tuple<SummaryId, bool, bool, bool, bool>> seen_;
   std::set<SummaryId> running_;
   std::set<Location> unresolved_;
-  std::set<Handle> marks_;
+  std::set<Handle> functions_;
+  std::set<Handle> strings_;
   std::set<std::string> preempted_;
   std::set<std::pair<Handle, bool>> noted_effects_;
   std::map<Handle, std::size_t> initialize_index_;
@@ -228,13 +238,13 @@ Behaviour Simulation::run(const predict::Step& step) {
                  Value::of(Value::Kind::text, reader_.world.text_handle("load"))};
   Walk walk(reader_, ran_);
   walk.start(reader_.find({step.image, step.address.value_or(0)}, arguments));
-  return walk.finish(!self);
+  return walk.finish();
 }
 
 Behaviour Simulation::message(const predict::AnyClass& cls) {
   Walk walk(reader_, ran_);
   walk.message(reader_.world.classes.add(cls), {});
-  return walk.finish(false);
+  return walk.finish();
 }
 
 Behaviour Simulation::initializer_alone(const predict::AnyClass& cls) {
@@ -244,7 +254,7 @@ Behaviour Simulation::initializer_alone(const predict::AnyClass& cls) {
   for (const auto& [receiver, body] : initializers) ran[body] = Ran::surely;
   Walk walk(reader_, ran);
   if (!initializers.empty()) walk.start(initializers.back().second);
-  return walk.finish(false);
+  return walk.finish();
 }
 
 }  // namespace premain::code

@@ -79,7 +79,8 @@ void Call::note_effect(std::string_view tag, std::string_view api) {
 
 void Call::mark_strings(const Arguments& arguments) {
   for (const Value& argument : arguments) {
-    if (const auto text = world_.text_of(argument)) recorder_.mark(world_.text_handle(*text));
+    if (const auto text = world_.text_of(argument))
+      recorder_.uses_string(world_.text_handle(*text));
   }
 }
 

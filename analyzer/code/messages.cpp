@@ -97,7 +97,7 @@ Value Call::deliver(const Receiver& start, std::string_view selector, const Argu
                          ? std::nullopt
                          : world_.lookup.find(world_.classes[start.cls], start.side, selector);
   if (found && found->location() && !world_.is_system(found->image)) {
-    recorder_.mark(world_.text_handle(selector));
+    recorder_.uses_string(world_.text_handle(selector));
     const Value result =
         invoke(*found->location(), arguments, kind, &*found, !arguments[0].doubtful);
     return is_initializer(selector) && !result.is_reference() ? arguments[0].in_doubt() : result;

@@ -28,7 +28,8 @@ class Recorder {
   }
 
   void unresolved() { add_once(summary_.unresolved, site); }
-  void mark(Handle text) { add_once(summary_.marks, text); }
+  void uses_function(Handle name) { add_once(summary_.functions, name); }
+  void uses_string(Handle text) { add_once(summary_.strings, text); }
 
   /// The call being read, and the fragments that were entered since.
   std::uint64_t site = 0;

@@ -31,7 +31,7 @@ Value Call::call_system(std::string_view name, const Arguments& arguments) {
     returns_ = false;
     return {};
   }
-  recorder_.mark(world_.text_handle(name));
+  recorder_.uses_function(world_.text_handle(name));
   mark_strings(arguments);
   const std::string_view tag = function_tag(name);
   if (!tag.empty())

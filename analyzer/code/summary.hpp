@@ -45,8 +45,9 @@ struct Summary {
   std::vector<Action> actions;  ///< In the order that they were met.
   /// The addresses of calls whose target is unknown, or in a library that was not read.
   std::vector<std::uint64_t> unresolved;
-  /// The strings, selectors and system functions that it uses.
-  std::vector<Handle> marks;
+  /// The system functions that it calls, and the strings and selectors that it uses.
+  std::vector<Handle> functions;
+  std::vector<Handle> strings;
   Value result;
   bool returns = false;
   bool bound_reached = false;

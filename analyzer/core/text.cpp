@@ -14,7 +14,12 @@ bool is_plain_ascii(std::string_view text) {
 }
 
 std::string printable(std::string_view text) {
-  if (is_plain_ascii(text)) return std::string(text);
+  // CI runners look for these commands anywhere in a line.
+  const auto defused = [](std::string_view line) {
+    return replace_all(replace_all(line, "##[", "#\\x23["), "##vso[", "#\\x23vso[");
+  };
+  if (is_plain_ascii(text))
+    return text.find('#') == std::string_view::npos ? std::string(text) : defused(text);
   const std::string quoted = fmt::format("{:?}", text);
   // Quotes and backslashes are harmless, so they lose the escapes that a string literal needs.
   std::string plain;
@@ -22,7 +27,7 @@ std::string printable(std::string_view text) {
     if (quoted[i] == '\\' && (quoted[i + 1] == '"' || quoted[i + 1] == '\\')) ++i;
     plain += quoted[i];
   }
-  return plain;
+  return defused(plain);
 }
 
 std::string lower(std::string_view text) {

@@ -14,6 +14,10 @@ namespace {
 
 Image describe_image(const input::Process& process, const predict::Turn& turn) {
   const ImageFacts& facts = process.program.images[turn.image];
+  std::vector<std::string> links;
+  for (const Link& link : facts.links) {
+    if (link.image) links.push_back(process.name(*link.image));
+  }
   return {
       .name = facts.name,
       .path = process.images[turn.image].path,
@@ -22,7 +26,8 @@ Image describe_image(const input::Process& process, const predict::Turn& turn) {
       .categories =
           static_cast<std::size_t>(std::ranges::count(facts.categories, true, &Category::listed)),
       .reason = std::string(rule_name(turn.rule)),
-      .linked_by = turn.linked_by ? std::optional(process.name(*turn.linked_by)) : std::nullopt};
+      .linked_by = turn.linked_by ? std::optional(process.name(*turn.linked_by)) : std::nullopt,
+      .links = std::move(links)};
 }
 
 std::vector<Gap> order_gaps(const input::Process& process, const predict::Order& order) {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "audit/hazards.hpp"
+#include "audit/mention.hpp"
 #include "core/text.hpp"
 #include "report/answers.hpp"
 #include "report/text.hpp"
@@ -63,7 +63,7 @@ void write_event(Page& page, const Launch& launch, const pipeline::EventAnswer& 
       return ref.key == event.key && ref.position == event.position;
     });
   });
-  write_findings(page, findings, style);
+  write_findings(page, "Hazards", findings, style);
 }
 
 Cell verdict_on(const pipeline::ListedMethod& method) {

@@ -47,7 +47,8 @@ Json json_of(const Image& image) {
           {"classes", image.classes},
           {"categories", image.categories},
           {"reason", image.reason},
-          {"linked_by", or_null(image.linked_by)}};
+          {"linked_by", or_null(image.linked_by)},
+          {"links", image.links}};
 }
 
 Json json_of(const NotRun& entry) {

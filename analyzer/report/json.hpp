@@ -1,14 +1,13 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
 
+#include "audit/diff.hpp"
+#include "core/json.hpp"
 #include "premain/report.hpp"
 
 namespace premain::report {
-
-using Json = nlohmann::ordered_json;
 
 constexpr int schema_version = 1;
 
@@ -16,6 +15,7 @@ constexpr int schema_version = 1;
 Json json_document();
 
 Json report_json(const Report& report);
+Json diff_document(const audit::Diff& diff);
 Json json_of(const Event& event);
 Json gaps_json(const std::vector<Gap>& gaps);
 

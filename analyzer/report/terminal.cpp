@@ -31,7 +31,11 @@ std::string_view escape_code(Ink ink) {
 }  // namespace
 
 void Page::add(Line line) {
-  for (Cell& cell : line.cells) cell.text = printable(cell.text);
+  for (Cell& cell : line.cells) {
+    cell.text = printable(cell.text);
+    // GitHub Actions takes a line of a job's output that begins so for a command.
+    if (trim(cell.text).starts_with("::")) cell.text.replace(cell.text.find(':'), 1, "\\x3a");
+  }
   pending_.push_back(std::move(line));
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "core/text.hpp"
@@ -76,7 +77,7 @@ void write_launch(Page& page, const Launch& launch, const TextStyle& style) {
               launch.complete ? Ink::bold : Ink::red}});
   write_events(page, launch, style);
   write_not_run(page, launch);
-  write_findings(page, launch.findings, style);
+  write_findings(page, "Hazards", launch.findings, style);
   write_gaps(page, launch);
   write_scope(page, launch, style);
   write_owners(page, launch);
@@ -85,15 +86,22 @@ void write_launch(Page& page, const Launch& launch, const TextStyle& style) {
 
 }  // namespace
 
-void write_findings(Page& page, const std::vector<Finding>& findings, const TextStyle& style) {
+void write_notes(Page& page, const std::vector<std::string>& notes) {
+  if (!notes.empty()) page.heading("Notes");
+  for (const std::string& note : notes) page.paragraph({note}, 2);
+}
+
+void write_findings(Page& page, std::string title, const std::vector<Finding>& findings,
+                    const TextStyle& style) {
   if (findings.empty()) return;
   constexpr std::size_t most_of_a_rule = 5;
-  page.heading("Hazards");
+  page.heading(std::move(title));
   std::map<std::string, std::size_t> seen;
   for (const Finding& finding : findings) {
-    const bool error = finding.severity == Severity::error;
+    constexpr std::array inks{Ink::dim, Ink::yellow, Ink::red};
     if (++seen[finding.rule] > most_of_a_rule && !style.verbose) continue;
-    page.line({{std::string(name_of(finding.severity)), error ? Ink::red : Ink::yellow},
+    page.line({{std::string(name_of(finding.severity)),
+                inks.at(static_cast<std::size_t>(finding.severity))},
                {finding.rule, Ink::bold}},
               2);
     page.paragraph({finding.message}, 4);
@@ -124,8 +132,7 @@ std::string order_text(const Report& report, const TextStyle& style) {
     }
     write_launch(page, launch, style);
   }
-  if (!report.notes.empty()) page.heading("Notes");
-  for (const std::string& note : report.notes) page.paragraph({note}, 2);
+  write_notes(page, report.notes);
   return page.finish();
 }
 

@@ -11,7 +11,9 @@ namespace premain::report {
 std::string order_text(const Report& report, const TextStyle& style);
 
 /// Sections that other text reports share. Each writes nothing if it has nothing to say.
-void write_findings(Page& page, const std::vector<Finding>& findings, const TextStyle& style);
+void write_notes(Page& page, const std::vector<std::string>& notes);
+void write_findings(Page& page, std::string title, const std::vector<Finding>& findings,
+                    const TextStyle& style);
 void write_gaps(Page& page, const Launch& launch);
 
 /// The numbered events, grouped by image, down to main().

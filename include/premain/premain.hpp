@@ -42,6 +42,9 @@ Report analyze(const std::filesystem::path& input, const Options& options = {});
 /// The report as the JSON that docs/json.md describes.
 std::string to_json(const Report& report);
 
+/// Opens what `to_json` wrote, in this release or an earlier one. Throws `Error`.
+Report from_json(std::string_view text);
+
 std::string_view version();
 
 }  // namespace premain

@@ -86,6 +86,7 @@ struct Image {
   std::size_t categories = 0;
   std::string reason;  ///< The rule that placed it; see docs/order.md.
   std::optional<std::string> linked_by;
+  std::vector<std::string> links;  ///< The images that it links, of those that were read.
 };
 
 /// A library or a +load that the input holds and the launch does not run.

@@ -44,7 +44,7 @@ bool fuzz(std::string_view target, std::string_view bytes) {
     if (target == "link_map") {
       const owners::LinkMap map{Bytes(bytes)};
       static_cast<void>(map.fits({}));
-      const auto found = map.find({0x1000, 0x3a00, 0x4000});
+      const auto found = map.find({0x7b90, 0x7c04, 0x7c08});
       for (const auto& [address, entries] : found.starting_at) {
         for (const auto& entry : entries) owners::owner_of_object(entry.object);
       }

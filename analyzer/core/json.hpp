@@ -1,0 +1,16 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string_view>
+
+namespace premain {
+
+using Json = nlohmann::ordered_json;
+
+/// Throws Json::exception. What lies deeper than any of our formats goes is dropped, since copying
+/// it would recurse as far.
+inline Json parse_json(std::string_view text) {
+  return Json::parse(text, [](int depth, Json::parse_event_t, const Json&) { return depth < 16; });
+}
+
+}  // namespace premain

@@ -1,0 +1,73 @@
+// The lines that Xcode and GitHub Actions pick out of a build's log.
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "report/audit_words.hpp"
+#include "report/words.hpp"
+
+namespace premain::report {
+namespace {
+
+std::string message_of(const Report& report, const Annotation& annotation) {
+  return printable(report.launches.size() > 1
+                       ? fmt::format("{}: {}", annotation.launch->name, annotation.message)
+                       : annotation.message);
+}
+
+const Owner* source_of(const Annotation& annotation) {
+  return annotation.event != nullptr && annotation.event->owner.file ? &annotation.event->owner
+                                                                     : nullptr;
+}
+
+std::string last_line(const Report& report, const Judged& judged) {
+  return fmt::format("premain: {}\n", judged ? verdict_line(report, judged->verdict)
+                                             : launch_summary(report.launches.front()));
+}
+
+std::string github_data(std::string_view text) { return replace_all(text, "%", "%25"); }
+
+std::string github_property(std::string_view text) {
+  return replace_all(replace_all(github_data(printable(text)), ":", "%3A"), ",", "%2C");
+}
+
+}  // namespace
+
+std::string xcode_lines(const Report& report, const Judged& judged) {
+  // Xcode takes the first colon for the end of the path, and looks for "error: " anywhere.
+  const auto defused = [](std::string text) {
+    for (const std::string_view word : {"error:", "warning:", "note:"}) {
+      text = replace_all(text, word, replace_all(word, ":", "\\x3a"));
+    }
+    return text;
+  };
+  std::string text;
+  for (const Annotation& annotation : annotations(report, judged)) {
+    if (const Owner* owner = source_of(annotation)) {
+      text += fmt::format("{}:{}: ", replace_all(printable(owner->file.value_or("")), ":", "\\x3a"),
+                          owner->line.value_or(1));
+    }
+    text +=
+        fmt::format("{}: {} [{}]\n", name_of(annotation.severity),
+                    defused(message_of(report, annotation)), defused(printable(annotation.rule)));
+  }
+  return text + last_line(report, judged);
+}
+
+std::string github_annotations(const Report& report, const Judged& judged) {
+  std::string text;
+  for (const Annotation& annotation : annotations(report, judged)) {
+    std::string properties;
+    if (const Owner* owner = source_of(annotation)) {
+      properties = fmt::format("file={},line={},", github_property(owner->file.value_or("")),
+                               owner->line.value_or(1));
+    }
+    text += fmt::format(
+        "::{} {}title={}::{}\n",
+        annotation.severity == Severity::note ? "notice" : name_of(annotation.severity), properties,
+        github_property("premain " + annotation.rule), github_data(message_of(report, annotation)));
+  }
+  return text + last_line(report, judged);
+}
+
+}  // namespace premain::report

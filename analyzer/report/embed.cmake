@@ -1,0 +1,17 @@
+# Turns the HTML report's files into a header, again whenever one of them changes.
+function(embed variable)
+  list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/html/)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  set(all "")
+  foreach(path IN LISTS ARGN)
+    file(READ ${path} text)
+    string(APPEND all "${text}")
+  endforeach()
+  set(${variable} "${all}" PARENT_SCOPE)
+endfunction()
+
+embed(page page.html)
+embed(style style.css)
+embed(script dom.js pictures.js tables.js main.js)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/html_assets.hpp.in generated/report/html_assets.hpp @ONLY)
+target_include_directories(premain PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -1,0 +1,92 @@
+"use strict";
+
+// Every string reaches the page through these, as a text node or an attribute value.
+
+const KINDS = {
+  class_load: "class +load",
+  category_load: "category +load",
+  routine: "-init routine",
+  constructor: "constructor",
+};
+
+// Control characters and direction overrides are spelled out, so that a name reads as it is.
+function visible(text) {
+  return String(text).replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (letter) =>
+    `\\u{${letter.codePointAt(0).toString(16)}}`);
+}
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else element.setAttribute(name, value);
+  }
+  for (const child of children.flat(Infinity)) {
+    if (child === null || child === undefined || child === false) continue;
+    element.append(child instanceof Node ? child : visible(child));
+  }
+  return element;
+}
+
+function el(tag, attributes, ...children) {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+const SVG = (() => {
+  const template = document.createElement("template");
+  template.innerHTML = "<svg></svg>";
+  return template.content.firstChild.namespaceURI;
+})();
+
+function shape(tag, attributes, ...children) {
+  return fill(document.createElementNS(SVG, tag), attributes, children);
+}
+
+function section(id, title, ...children) {
+  return el("section", { id, "aria-label": title }, el("h2", {}, title), children);
+}
+
+function scrolling(label, child) {
+  return el("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": label }, child);
+}
+
+function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(item);
+  }
+  return groups;
+}
+
+const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+const clip = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}\u2026` : text);
+const nameOf = (event) => event.name ?? event.address ?? "(unreadable)";
+const kindLabel = (kind) => el("span", { class: `kind ${kind}` }, KINDS[kind]);
+
+// Shows a long list a page at a time, so that 10,000 events cost no more than 200.
+function paged(container, pageSize, render) {
+  let items = [];
+  let shown = 0;
+  const more = el("button", { onclick: () => showMore() });
+  function showMore() {
+    container.append(...items.slice(shown, shown + pageSize).map(render));
+    shown = Math.min(items.length, shown + pageSize);
+    more.textContent = `Show more (${(items.length - shown).toLocaleString("en")} left)`;
+    more.hidden = shown === items.length;
+  }
+  function show(list) {
+    [items, shown] = [list, 0];
+    container.replaceChildren();
+    showMore();
+  }
+  return { more, show };
+}
+
+function pagedTable(headings, cellsOf, items = []) {
+  const body = el("tbody", {});
+  const pages = paged(body, 200, (item) => el("tr", {}, cellsOf(item).map((cell) => el("td", {}, cell))));
+  const head = el("thead", {}, el("tr", {}, headings.map((text) => el("th", { scope: "col" }, text))));
+  pages.show(items);
+  return { element: el("div", { class: "wide" }, el("table", {}, head, body), pages.more), show: pages.show };
+}

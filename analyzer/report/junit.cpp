@@ -1,0 +1,69 @@
+// A suite for each launch, and a case for each finding and gap.
+
+#include <fmt/format.h>
+
+#include <pugixml.hpp>
+#include <sstream>
+
+#include "core/text.hpp"
+#include "report/audit_words.hpp"
+#include "report/words.hpp"
+
+namespace premain::report {
+namespace {
+
+// XML cannot hold most control characters, even as references.
+void set(pugi::xml_node node, const char* name, std::string_view value) {
+  node.append_attribute(name).set_value(printable(value).c_str());
+}
+
+pugi::xml_node add_case(pugi::xml_node suite, const Launch& launch, std::string_view name) {
+  const pugi::xml_node test = suite.append_child("testcase");
+  set(test, "classname", launch.name);
+  set(test, "name", name);
+  return test;
+}
+
+void add_finding(pugi::xml_node suite, const Annotation& annotation) {
+  pugi::xml_node test = add_case(suite, *annotation.launch,
+                                 fmt::format("{}: {:.200}", annotation.rule, annotation.identity));
+  const bool fails = annotation.severity == Severity::error;
+  const char* failure = annotation.is_gap ? "error" : "failure";
+  const pugi::xml_node detail = test.append_child(fails ? failure : "system-out");
+  if (fails) set(detail, "type", annotation.rule);
+  if (fails) set(detail, "message", annotation.message);
+  detail.text().set(printable(annotation.message).c_str());
+}
+
+void count_cases(pugi::xml_node node) {
+  set(node, "tests", std::to_string(node.select_nodes(".//testcase").size()));
+  set(node, "failures", std::to_string(node.select_nodes(".//failure").size()));
+  set(node, "errors", std::to_string(node.select_nodes(".//error").size()));
+}
+
+}  // namespace
+
+std::string junit(const Report& report, const Judged& judged) {
+  pugi::xml_document document;
+  pugi::xml_node suites = document.append_child("testsuites");
+  set(suites, "name", "premain");
+  const std::vector<Annotation> all = annotations(report, judged);
+  for (const Launch& launch : report.launches) {
+    const pugi::xml_node suite = suites.append_child("testsuite");
+    set(suite, "name", launch_title(launch));
+    add_case(suite, launch, "launch analysed")
+        .append_child("system-out")
+        .text()
+        .set(launch_summary(launch).c_str());
+    for (const Annotation& annotation : all) {
+      if (annotation.launch == &launch) add_finding(suite, annotation);
+    }
+    count_cases(suite);
+  }
+  count_cases(suites);
+  std::ostringstream text;
+  document.save(text, "  ");
+  return text.str();
+}
+
+}  // namespace premain::report
