@@ -36,10 +36,9 @@ std::vector<Toolchain> toolchains() {
     all.push_back({"x86_64", "macos", 11, linker, "-O1", opcodes});
   }
   all.push_back({"arm64_32", "watchos", 5});
-  // lld 21 writes 8 bytes into its last 4-byte lazy pointer, which wipes the start of the next
-  // section. Left in place, that is a method list, and the binary really is damaged.
-  all.push_back({"arm64_32", "watchos", 5, "lld", "-O1",
-                 "-rename_section __DATA __objc_const __DATA_CONST __objc_const"});
+  // lld 21 writes 8 bytes into its last 4-byte lazy pointer. On several threads that can land after
+  // the next section is written, and damage it.
+  all.push_back({"arm64_32", "watchos", 5, "lld", "-O1", "--threads=1"});
   all.push_back({"arm64", "ios", 14});
   all.push_back({"arm64", "ios", 16, "ld64", "-O0", "-no_objc_category_merging"});
   all.push_back({"arm64", "ios", 16, "lld", "-O1",
@@ -109,11 +108,7 @@ TEST_P(Toolchains, HavePointersThatAgreeWithLiefsWholeFileParse) {
           << std::hex << rebase.address();
     } else {
       // A lazy pointer is both rebased and bound, and it is the bind that counts.
-      // lld's arm64_32 fault leaves one slot zeroed.
-      const bool zeroed =
-          theirs->get_int_from_virtual_address<std::uint32_t>(rebase.address()).value_or(1) == 0;
-      EXPECT_TRUE(pointer.is_address() || pointer.is_import() || zeroed)
-          << std::hex << rebase.address();
+      EXPECT_TRUE(pointer.is_address() || pointer.is_import()) << std::hex << rebase.address();
     }
     ++rebases;
   }
