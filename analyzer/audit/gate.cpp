@@ -120,8 +120,10 @@ class Judge {
       const std::size_t changes = diff_.changes.size();
       const std::size_t libraries = diff_.libraries.size();
       diff_launch(old, launch, diff_);
-      for (const Change& change : std::span(diff_.changes).subspan(changes))
-        charge_change(change, charges);
+      for (const Change& change : std::span(diff_.changes).subspan(changes)) {
+        // An event that is not seen in an incomplete report may still be there.
+        if (change.after != nullptr || launch.complete) charge_change(change, charges);
+      }
       for (const LibraryChange& library : std::span(diff_.libraries).subspan(libraries)) {
         if (library.added)
           charges.push_back(charge("new-library", Severity::note,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
 #include "audit/matching.hpp"
 #include "audit/trace.hpp"

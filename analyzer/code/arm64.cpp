@@ -1,6 +1,9 @@
 // Capstone 5's access flags are not reliable on arm64, so what an instruction writes is decided
 // here, by its kind.
 
+#include <algorithm>
+#include <array>
+#include <span>
 #include <string_view>
 
 #include "code/lowering.hpp"

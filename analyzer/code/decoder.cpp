@@ -1,5 +1,8 @@
 #include "code/decoder.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "code/lowering.hpp"
 
 namespace premain::code {

@@ -5,6 +5,7 @@
 
 #include "code/interpreter.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "code/calls.hpp"

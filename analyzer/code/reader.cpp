@@ -1,5 +1,7 @@
 #include "code/reader.hpp"
 
+#include <algorithm>
+
 #include "code/interpreter.hpp"
 #include "core/limits.hpp"
 

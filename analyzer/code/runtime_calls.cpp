@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "code/apis.hpp"
 #include "code/calls.hpp"
 #include "core/names.hpp"

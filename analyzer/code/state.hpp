@@ -2,6 +2,7 @@
 
 // What is known at one point on a path through a function.
 
+#include <algorithm>
 #include <array>
 #include <bitset>
 #include <cstdint>

@@ -1,5 +1,7 @@
 #include "code/world.hpp"
 
+#include <algorithm>
+
 #include "code/apis.hpp"
 #include "core/names.hpp"
 

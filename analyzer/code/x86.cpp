@@ -1,4 +1,6 @@
+#include <array>
 #include <bit>
+#include <span>
 #include <string_view>
 
 #include "code/lowering.hpp"

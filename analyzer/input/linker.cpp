@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/limits.hpp"
 #include "core/names.hpp"
 #include "macho/exports.hpp"

@@ -5,7 +5,9 @@
 #include <sys/stat.h>
 #include <zip.h>
 
+#include <algorithm>
 #include <map>
+#include <span>
 
 #include "core/limits.hpp"
 #include "core/text.hpp"

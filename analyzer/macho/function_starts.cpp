@@ -1,5 +1,7 @@
 #include "macho/function_starts.hpp"
 
+#include <algorithm>
+
 #include "macho/symbols.hpp"
 
 namespace premain::macho {

@@ -2,6 +2,8 @@
 
 #include "macho/method_lists.hpp"
 
+#include <algorithm>
+
 #include "macho/exports.hpp"
 
 namespace premain::macho {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "input/identify.hpp"

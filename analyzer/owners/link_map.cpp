@@ -1,5 +1,7 @@
 #include "owners/link_map.hpp"
 
+#include <algorithm>
+
 #include "core/text.hpp"
 
 namespace premain::owners {

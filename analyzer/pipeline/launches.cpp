@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/text.hpp"
 #include "input/open_target.hpp"
 #include "pipeline/launch.hpp"

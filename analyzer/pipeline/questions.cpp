@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/names.hpp"
 #include "core/text.hpp"
 #include "pipeline/behaviour.hpp"

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "audit/mention.hpp"
 #include "core/text.hpp"
 #include "report/answers.hpp"

@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+#include <span>
+
 #include "core/text.hpp"
 #include "report/audit_words.hpp"
 #include "report/text.hpp"

@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <span>
+
 #include "core/text.hpp"
 #include "report/audit_words.hpp"
 #include "report/folding.hpp"

@@ -12,8 +12,6 @@ namespace premain::report {
 namespace {
 
 constexpr std::size_t gutter = 2;
-/// A longer cell pushes the rest of its own row along instead of widening every row.
-constexpr std::size_t widest_column = 56;
 constexpr std::size_t prose_width = 100;
 
 // How many columns of a terminal `text` takes, learned from how much fmt pads it.
@@ -75,7 +73,8 @@ void Page::end_table() {
     if (!line.aligned) continue;
     widths.resize(std::max(widths.size(), line.cells.size()));
     for (std::size_t i = 0; i < line.cells.size(); ++i) {
-      widths[i] = std::max(widths[i], std::min(width_of(line.cells[i].text), widest_column));
+      const std::size_t width = width_of(line.cells[i].text);
+      if (width <= line.cells[i].widest) widths[i] = std::max(widths[i], width);
     }
   }
   for (const Line& line : pending_) write(line, widths);

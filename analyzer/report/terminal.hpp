@@ -21,6 +21,8 @@ struct Cell {
   std::string text;
   Ink ink = Ink::plain;
   bool right_aligned = false;
+  /// A cell wider than this pushes the rest of its own row along instead of widening every row.
+  std::size_t widest = 56;
 };
 
 class Page {

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <map>
+#include <span>
 
 #include "core/text.hpp"
 #include "report/folding.hpp"
@@ -72,15 +73,19 @@ class Writer {
         {{name, Ink::bold}, {why_here(image), Ink::dim}, {verbose_ ? image.path : "", Ink::dim}});
   }
 
-  static Cell owner_cell(const Event& event) {
-    return {event.owner.name == without_extension(event.image) || event.owner.name == event.image
-                ? ""
-                : event.owner.name,
-            Ink::blue};
-  }
-
-  static Cell tags_cell(const Event& event) {
-    return {fmt::format("{}", fmt::join(effect_tags(event), ", ")), Ink::yellow};
+  // Where the heading names the owner, the aside takes the owner's column.
+  void write_row(std::string place, const Event& event, std::string name, std::string aside) {
+    std::vector<Cell> cells{{std::move(place), Ink::dim, true},
+                            kind_cell(event.kind),
+                            {std::move(name)},
+                            {.text = fmt::format("{}", fmt::join(effect_tags(event), ", ")),
+                             .ink = Ink::yellow,
+                             .widest = 24}};
+    if (event.owner.name != without_extension(event.image) && event.owner.name != event.image) {
+      cells.push_back({event.owner.name, Ink::blue});
+    }
+    cells.push_back({.text = std::move(aside), .ink = Ink::dim, .widest = 0});
+    page_.row(std::move(cells));
   }
 
   void write_fold(std::span<const Event> run) {
@@ -88,22 +93,13 @@ class Writer {
     const std::string range =
         first.position ? fmt::format("{}-{}", *first.position, *first.position + run.size() - 1)
                        : "";
-    page_.row({{range, Ink::dim, true},
-               kind_cell(first.kind),
-               {fmt::format("{} x {}", run.size(), name_pattern(run))},
-               owner_cell(first),
-               {"-v unfolds", Ink::dim},
-               tags_cell(first)});
+    write_row(range, first, fmt::format("{} x {}", run.size(), name_pattern(run)), "-v unfolds");
   }
 
   void write_event(const Event& event) {
     const bool own_heading = !launch_.ordered && !event.owner.file;
-    page_.row({{event.position ? std::to_string(*event.position) : "", Ink::dim, true},
-               kind_cell(event.kind),
-               {display_name(event)},
-               owner_cell(event),
-               {own_heading ? "" : source_label(event.owner), Ink::dim},
-               tags_cell(event)});
+    write_row(event.position ? std::to_string(*event.position) : "", event, display_name(event),
+              own_heading ? "" : source_label(event.owner));
     if (event.pulled_by) {
       const std::string home = event.image == event.runs_with ? "" : "from " + event.image + ", ";
       detail({fmt::format("{}early as an ancestor of {}", home, *event.pulled_by), Ink::dim});

@@ -69,6 +69,8 @@ std::string source_label(const Owner& owner) {
 
 std::string launch_title(const Launch& launch) {
   if (!launch.arch) return launch.name;
+  // The name of an xcframework's library has its platform already.
+  if (launch.name.ends_with(')')) return fmt::format("{}, {}", launch.name, *launch.arch);
   if (!launch.platform) return fmt::format("{} ({})", launch.name, *launch.arch);
   return fmt::format("{} ({}, {})", launch.name, platform_label(*launch.platform), *launch.arch);
 }

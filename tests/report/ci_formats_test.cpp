@@ -1,0 +1,98 @@
+// A name from a binary stays text in each format.
+
+#include "core/text.hpp"
+#include "support/audit_suite.hpp"
+
+namespace premain::test {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::StartsWith;
+
+class CiFormats : public AuditSuite {
+ protected:
+  // One new event, in `src/a,b c.c`, whose name is made to break out of every format.
+  void SetUp() override {
+    shop.toolchain.compile_flags = "-O1 -g";
+    shop.app("");
+    save();
+    const std::string name = "<b>|`x`[a](b) @team ]]>&%0A\n::error::e\x1b[2J\x01 error: \xff";
+    const std::string stand_in(name.size(), 'Q');
+    shop.app({{"src/a,b c.c", "\n" + constructor(stand_in)}});
+    shop.sh("dsymutil App.app/App -o App.app.dSYM");
+    for (const char* file : {"App.app/App", "App.app.dSYM/Contents/Resources/DWARF/App"}) {
+      shop.write(file, replace_all(read_file(shop / file), stand_in, name));
+    }
+  }
+
+  std::string failed_as(const std::string& format) const {
+    const Outcome outcome = gate({"--format", format, "--source-root", "."});
+    EXPECT_EQ(outcome.status, 1) << outcome.err;
+    EXPECT_EQ(outcome.out.find_first_of("\x1b\x01\xff"), std::string::npos);
+    return outcome.out;
+  }
+};
+
+TEST_F(CiFormats, Markdown) {
+  for (const std::string& text : {failed_as("markdown"), diff("markdown").out,
+                                  shop.premain({"App.app", "--format", "markdown"}).out}) {
+    EXPECT_THAT(text, AllOf(HasSubstr("&lt;b&gt;\\|\\`x\\`[a]\\(b)"), Not(HasSubstr("<b>")),
+                            Not(HasSubstr("@team"))));
+  }
+}
+
+TEST_F(CiFormats, Sarif) {
+  const auto document = nlohmann::json::parse(failed_as("sarif"));
+  EXPECT_EQ(document.at("version"), "2.1.0");
+  const auto& result = document.at("runs").at(0).at("results").at(0);
+  EXPECT_EQ(result.at("ruleId"), "new-event");
+  EXPECT_EQ(result.at("level"), "error");
+  EXPECT_THAT(result.at("message").at("text").get<std::string>(), Not(HasSubstr("](")));
+  const auto& place = result.at("locations").at(0).at("physicalLocation");
+  EXPECT_EQ(place.at("artifactLocation").at("uri"), "src/a%2Cb%20c.c");
+  EXPECT_EQ(place.at("region").at("startLine"), 2);
+}
+
+TEST_F(CiFormats, JUnit) {
+  shop.write("report.xml", failed_as("junit"));
+  EXPECT_THAT(
+      shop.sh("python3 -c \"import xml.etree.ElementTree as E; r = E.parse('report.xml').getroot();"
+              "print(r.get('failures'), r.find('.//failure').text)\""),
+      StartsWith("1 #1 <b>|`x`[a](b) @team ]]>&"));
+}
+
+TEST_F(CiFormats, Xcode) {
+  const std::string text = failed_as("xcode");
+  EXPECT_THAT(text, StartsWith("src/a,b c.c:2: error: #1 <b>"));
+  EXPECT_EQ(text.find("error:"), text.rfind("error:"));
+  EXPECT_EQ(std::ranges::count(text, '\n'), 2);
+}
+
+TEST_F(CiFormats, GitHub) {
+  const std::string text = failed_as("github");
+  EXPECT_THAT(text, AllOf(StartsWith("::error file=src/a%2Cb c.c,line=2,title=premain new-event::"),
+                          HasSubstr("%250A")));
+  EXPECT_EQ(std::ranges::count(text, '\n'), 2);
+  for (const std::string& log : {text, failed_as("text"), diff().out}) {
+    for (const std::string_view line : split(std::string_view(log).substr(1), '\n'))
+      EXPECT_FALSE(trim(line).starts_with("::"));
+  }
+}
+
+using Comment = AuditSuite;
+
+TEST_F(Comment, MarkdownFitsAPullRequestComment) {
+  shop.app("");
+  save();
+  std::string many;
+  for (int i = 0; i < 400; ++i)
+    many += constructor(fmt::format("f{}{}", i, std::string(1500, '_')));
+  shop.app(many);
+  for (const Outcome& outcome : {gate({"--format", "markdown"}), diff("markdown")}) {
+    EXPECT_THAT(outcome.out, AllOf(HasSubstr("| App | 400 | 0 | 0 |"), HasSubstr("Cut short")));
+    EXPECT_LT(outcome.out.size(), 65536U);
+  }
+}
+
+}  // namespace
+}  // namespace premain::test
