@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.24)
 project(premain VERSION 0.1.0 LANGUAGES C CXX)
 
+option(PREMAIN_BUILD_PROGRAM "Build the premain command as well as the library" ${PROJECT_IS_TOP_LEVEL})
 option(PREMAIN_BUILD_TESTS "Build the tests and the benchmark's helper" OFF)
 option(PREMAIN_SANITIZE "Build under AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
@@ -14,6 +15,9 @@ include(cmake/dependencies.cmake)
 include(cmake/compile_options.cmake)
 
 add_subdirectory(analyzer)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
+endif()
 if(PREMAIN_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

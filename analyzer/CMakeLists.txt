@@ -8,13 +8,18 @@ premain_compile_options(premain)
 target_include_directories(premain
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(premain SYSTEM PRIVATE ${capstone_INCLUDEDIR})
 target_compile_definitions(premain PRIVATE PREMAIN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(premain PRIVATE
-  fmt::fmt LIEF::LIEF libdwarf::dwarf libzip::zip nlohmann_json::nlohmann_json ${PREMAIN_CAPSTONE}
+  fmt::fmt LIEF::LIEF libdwarf::dwarf libzip::zip nlohmann_json::nlohmann_json premain::capstone
   pugixml::pugixml yaml-cpp::yaml-cpp)
 
 include(report/embed.cmake)
+
+if(NOT PREMAIN_BUILD_PROGRAM)
+  return()
+endif()
+find_package(CLI11 REQUIRED)
+find_package(spdlog REQUIRED)
 
 add_executable(premain_cli ${cli_sources})
 premain_compile_options(premain_cli)
@@ -24,5 +29,8 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT PREMAIN_SANITIZE)
   # At a fixed address, Capstone's tables need no relocating.
   target_link_options(premain_cli PRIVATE -no-pie)
 endif()
+# scripts/package puts the libraries in lib/premain.
+set(here $<IF:$<PLATFORM_ID:Darwin>,@executable_path,$ORIGIN>)
 set_target_properties(premain_cli PROPERTIES
+  INSTALL_RPATH "${here}/../lib/premain;${here}/../lib" INSTALL_REMOVE_ENVIRONMENT_RPATH ON
   OUTPUT_NAME premain RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

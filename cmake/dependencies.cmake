@@ -1,15 +1,21 @@
-find_package(CLI11 REQUIRED)
+# What the library links. The installed package reads this file too, since the library is static.
 find_package(fmt 10 REQUIRED)
 find_package(LIEF 0.17 REQUIRED)
 find_package(libdwarf REQUIRED)
 find_package(libzip REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(pugixml REQUIRED)
-find_package(spdlog REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
 # Capstone installs no CMake package.
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(capstone REQUIRED capstone>=5)
-# Loading the shared library relocates the tables of every architecture, which takes 2 ms.
-find_library(PREMAIN_CAPSTONE NAMES libcapstone.a capstone HINTS ${capstone_LIBRARY_DIRS} REQUIRED)
+if(NOT TARGET premain::capstone)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(capstone REQUIRED capstone>=5)
+  # Loading the shared library relocates the tables of every architecture, which takes 2 ms.
+  find_library(PREMAIN_CAPSTONE NAMES libcapstone.a capstone HINTS ${capstone_LIBRARY_DIRS} REQUIRED)
+  find_path(PREMAIN_CAPSTONE_HEADERS capstone/capstone.h HINTS ${capstone_INCLUDE_DIRS}
+    PATH_SUFFIXES .. REQUIRED)
+  add_library(premain::capstone UNKNOWN IMPORTED)
+  set_target_properties(premain::capstone PROPERTIES
+    IMPORTED_LOCATION ${PREMAIN_CAPSTONE} INTERFACE_INCLUDE_DIRECTORIES ${PREMAIN_CAPSTONE_HEADERS})
+endif()

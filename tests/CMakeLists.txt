@@ -33,6 +33,11 @@ target_include_directories(premain_fuzz PRIVATE
 target_link_libraries(premain_fuzz PRIVATE premain fmt::fmt)
 target_link_options(premain_fuzz PRIVATE -fsanitize=fuzzer)
 
+# Here so that the warnings and the linter see it; tests/install/run builds it as a user would.
+add_executable(launch_order install/example/main.cpp)
+premain_compile_options(launch_order)
+target_link_libraries(launch_order PRIVATE premain)
+
 # What the benchmark compares premain with.
 foreach(tool IN ITEMS lief_parse inflate_member)
   add_executable(${tool} bench/${tool}.cpp)

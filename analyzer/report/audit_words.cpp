@@ -64,7 +64,7 @@ std::string change_detail(const Change& change) {
     parts.push_back(
         fmt::format("was {}, and still runs before main()", display_name(*change.before)));
   if (change.kind == Change::Kind::added && !effect_tags(*change.after).empty())
-    parts.push_back(listed(effect_tags(*change.after), 12));
+    parts.push_back(effect_tags(*change.after));
   if (!change.gained.empty()) parts.push_back("gains " + listed(change.gained));
   if (!change.lost.empty()) parts.push_back("loses " + listed(change.lost));
   if (change.by_count) parts.emplace_back("known only by count");

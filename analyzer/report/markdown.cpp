@@ -101,7 +101,7 @@ void add_events(Document& document, const Launch& launch) {
     events.push_back({first.position ? std::to_string(*first.position) : "",
                       run.size() > 1 ? fmt::format("{} x {}", run.size(), code(name_pattern(run)))
                                      : code(display_name(first)),
-                      escape(first.owner.name), escape(listed(effect_tags(first), 12))});
+                      escape(first.owner.name), escape(effect_tags(first))});
   }
   document.table({"Position", "Event", "Owner", "Effects"}, events);
 }

@@ -78,9 +78,7 @@ class Writer {
     std::vector<Cell> cells{{std::move(place), Ink::dim, true},
                             kind_cell(event.kind),
                             {std::move(name)},
-                            {.text = fmt::format("{}", fmt::join(effect_tags(event), ", ")),
-                             .ink = Ink::yellow,
-                             .widest = 24}};
+                            {.text = effect_tags(event), .ink = Ink::yellow, .widest = 24}};
     if (event.owner.name != without_extension(event.image) && event.owner.name != event.image) {
       cells.push_back({event.owner.name, Ink::blue});
     }

@@ -1,6 +1,7 @@
 #include "report/words.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -107,18 +108,15 @@ std::string describe(const Swizzle& swizzle) {
   return fmt::format("swizzles {}{}", swizzle.method, swizzle.deferred ? " (deferred)" : "");
 }
 
-std::vector<std::string> effect_tags(const Event& event) {
+std::string effect_tags(const Event& event) {
   if (!event.effects) return {};
-  std::map<std::string, bool> only_deferred;
-  for (const Effect& effect : *event.effects) {
-    bool& deferred = only_deferred.try_emplace(effect.tag, true).first->second;
-    deferred = deferred && effect.deferred;
-  }
-  std::vector<std::string> tags;
-  tags.reserve(only_deferred.size());
-  for (const auto& [tag, deferred] : only_deferred)
-    tags.push_back(deferred ? tag + " (deferred)" : tag);
-  return tags;
+  std::set<std::string_view> now;
+  std::set<std::string_view> later;
+  for (const Effect& effect : *event.effects) (effect.deferred ? later : now).insert(effect.tag);
+  for (const std::string_view tag : now) later.erase(tag);
+  const std::string text = fmt::format("{}", fmt::join(now, ", "));
+  if (later.empty()) return text;
+  return fmt::format("{}{}deferred: {}", text, now.empty() ? "" : "; ", fmt::join(later, ", "));
 }
 
 std::vector<OwnerTotal> totals_by_owner(const Launch& launch) {

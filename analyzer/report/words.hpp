@@ -37,9 +37,8 @@ std::string describe(const Initialize& call);
 std::string describe(const Effect& effect);
 std::string describe(const Swizzle& swizzle);
 
-/// The tags of an event's effects, once each and sorted, with "defaults (deferred)" for those that
-/// are only deferred.
-std::vector<std::string> effect_tags(const Event& event);
+/// "file, thread; deferred: ui", each tag once.
+std::string effect_tags(const Event& event);
 
 struct OwnerTotal {
   std::string name;

@@ -14,20 +14,30 @@ function eventLink(event, showEvent) {
     el("code", {}, `${event.position ? `#${event.position} ` : ""}${nameOf(event)}`));
 }
 
+function blindSpots(launch) {
+  const unresolved = launch.events.reduce((sum, event) => sum + (event.reading?.unresolved_calls ?? 0), 0);
+  const absent = launch.unread.filter((library) => library.reason === "absent").map((library) => library.name.split("/").pop());
+  return [
+    unresolved > 0 && `Effects may be short: ${counted(unresolved, "unresolved call")} could not be followed.`,
+    launch.events.some((event) => event.effects === null) && "Machine code was not read, so effects and the hazards in it are unknown.",
+    absent.length > 0 && `Linked, but not in the input, and so not read: ${clip(absent.join(", "), 300)}.`,
+  ].filter(Boolean).map((text) => el("p", { class: "dim" }, text));
+}
+
 function hazards(launch, title, showEvent) {
   const gaps = launch.gaps.map((gap) => ({
     rule: gap.affects === "order" ? "events may be missing" : `gap in ${gap.affects}`,
     severity: gap.affects === "order" ? "error" : "note", message: gap.message, events: [] }));
   const rank = (finding) => ["error", "warning", "note"].indexOf(finding.severity);
   const all = [...gaps, ...launch.findings].sort((a, b) => rank(a) - rank(b));
-  if (all.length === 0) return el("p", { class: "pass", id: "hazards" }, "No hazards found, and nothing was unreadable.");
+  if (all.length === 0) return section("hazards", title, el("p", { class: "pass" }, "None found."), blindSpots(launch));
   const list = el("div", {});
   const pages = paged(list, 5, (finding) => el("div", { class: `finding ${finding.severity}` },
     el("strong", {}, `${finding.severity}: ${finding.rule}`),
     el("p", {}, finding.message),
     finding.events.slice(0, 6).map((ref) => launch.events[ref.position - 1]).filter(Boolean).map((event) => eventLink(event, showEvent))));
   pages.show(all);
-  return section("hazards", `${title} (${all.length})`, list, pages.more);
+  return section("hazards", `${title} (${all.length})`, list, pages.more, blindSpots(launch));
 }
 
 function owners(launch, showOwner) {
