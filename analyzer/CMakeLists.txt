@@ -29,8 +29,9 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT PREMAIN_SANITIZE)
   # At a fixed address, Capstone's tables need no relocating.
   target_link_options(premain_cli PRIVATE -no-pie)
 endif()
-# scripts/package puts the libraries in lib/premain.
+# scripts/package puts the libraries in lib/premain. With one rpath for build and install, CMake adds
+# no padding of empty entries, which the loader would take for the working folder.
 set(here $<IF:$<PLATFORM_ID:Darwin>,@executable_path,$ORIGIN>)
 set_target_properties(premain_cli PROPERTIES
-  INSTALL_RPATH "${here}/../lib/premain;${here}/../lib" INSTALL_REMOVE_ENVIRONMENT_RPATH ON
+  INSTALL_RPATH ${here}/../lib/premain INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON
   OUTPUT_NAME premain RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -7,12 +7,15 @@ set(compiled_in cli11 libcapstone nlohmann_json)
 
 file(REAL_PATH ${ENVIRONMENT} environment)
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${BUILT} RESOLVED_DEPENDENCIES_VAR libraries
-  CONFLICTING_DEPENDENCIES_PREFIX conflicts DIRECTORIES ${environment}/lib
+  CONFLICTING_DEPENDENCIES_PREFIX conflicts
   PRE_EXCLUDE_REGEXES "^(ld-linux|lib(c|m|dl|rt|pthread)\\.so|/usr/lib/|/System/)")
 if(conflicts_FILENAMES)
   message(FATAL_ERROR "More than one copy is loaded of: ${conflicts_FILENAMES}")
 endif()
 
+if(CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux")
+  file(RPATH_SET FILE ${STAGE}/bin/premain NEW_RPATH "$ORIGIN/../lib/premain")
+endif()
 file(MAKE_DIRECTORY ${STAGE}/lib/premain)
 set(unlicensed "")
 foreach(library IN LISTS libraries)

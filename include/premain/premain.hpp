@@ -39,7 +39,7 @@ struct Options {
 /// be read at all throws `Error`.
 Report analyze(const std::filesystem::path& input, const Options& options = {});
 
-/// The report as the JSON that docs/json.md describes.
+/// The report as the JSON that docs/output.md describes.
 std::string to_json(const Report& report);
 
 /// Opens what `to_json` wrote, in this release or an earlier one. Throws `Error`.

@@ -1,6 +1,6 @@
 #pragma once
 
-// The report as plain structs. They mirror the JSON, which docs/json.md describes field by field.
+// The report as plain structs. They mirror the JSON, which docs/output.md describes field by field.
 // An empty optional means "unknown"; an empty list means "looked, and found none". Strings come
 // from the input as they are: escape them for wherever you show them.
 

@@ -1,0 +1,102 @@
+// The manual's examples are run, and its lists are held against the program's.
+
+#include "core/text.hpp"
+#include "support/audit_suite.hpp"
+
+namespace premain::test {
+namespace {
+
+std::vector<fs::path> pages() {
+  std::vector<fs::path> found{source("README.md")};
+  for (const auto& entry : fs::directory_iterator(source("docs"))) {
+    if (entry.path().extension() == ".md") found.push_back(entry.path());
+  }
+  return found;
+}
+
+/// Each stretch of `text` that lies between `open` and the next `close`.
+Strings between(const std::string& text, const std::string& open, const std::string& close) {
+  Strings found;
+  for (std::size_t at = text.find(open); at != std::string::npos; at = text.find(open, at)) {
+    at += open.size();
+    found.push_back(text.substr(at, text.find(close, at) - at));
+  }
+  return found;
+}
+
+Strings blocks(const fs::path& page, const std::string& language) {
+  return between(read_file(page), "```" + language + "\n", "```");
+}
+
+TEST(Manual, ShowsRealOutput) {
+  std::size_t examples = 0;
+  for (const fs::path& page : pages()) {
+    for (const std::string& block : blocks(page, "console")) {
+      std::string_view shown = block;
+      const std::string output = shell(std::string(take_line(shown).substr(2)), source(".")).out;
+      EXPECT_TRUE(matches_glob(replace_all(shown, "...\n", "*"), output)) << page << " has\n"
+                                                                          << block << "but it is\n"
+                                                                          << output;
+      ++examples;
+    }
+  }
+  EXPECT_GE(examples, 3U);
+}
+
+TEST(Manual, ConfigExamplesGiveTheVerdictsThatTheyState) {
+  const Strings examples = blocks(source("docs/config.md"), "yaml");
+  EXPECT_GE(examples.size(), 5U);
+  for (const std::string& example : examples) {
+    const Scratch scratch;
+    scratch.write(".premain.yml", example);
+    const bool passes = example.starts_with("# PASS");
+    expect_outcome(scratch.premain({"check", demo_app()}), passes ? 0 : 1,
+                   passes ? "PASS" : "FAIL: 1 violation ");
+  }
+}
+
+TEST(Manual, ShowsTheExampleThatIsBuilt) {
+  EXPECT_THAT(blocks(source("docs/install.md"), "cpp"),
+              ElementsAre(read_file(source("tests/install/example/main.cpp"))));
+}
+
+TEST(Manual, LinksLeadToFilesAndTheReadmeToEveryPage) {
+  const std::string readme = read_file(source("README.md"));
+  for (const fs::path& page : pages()) {
+    for (const std::string& link : between(read_file(page), "](", ")")) {
+      EXPECT_TRUE(fs::exists(page.parent_path() / link.substr(0, link.find('#')))) << page << link;
+    }
+    EXPECT_TRUE(page.filename() == "README.md" ||
+                readme.find("docs/" + page.filename().string()) != std::string::npos)
+        << page;
+  }
+}
+
+TEST(Manual, TheManPageAndTheCompletionsHaveEveryOption) {
+  const Strings options = between(run_premain({"check", "--help"}).out, " --", " ");
+  EXPECT_GE(options.size(), 17U);
+  for (const char* file : {"docs/premain.1", "scripts/completions/premain.bash",
+                           "scripts/completions/_premain", "scripts/completions/premain.fish"}) {
+    const std::string text =
+        replace_all(replace_all(read_file(source(file)), "\\-", "-"), " -l ", " --");
+    for (const std::string& option : options) EXPECT_THAT(text, HasSubstr("--" + option)) << file;
+  }
+}
+
+TEST(Manual, BashCompletesCommandsOptionsAndFormats) {
+  const auto offered = [](const std::string& words) {
+    return shell(
+               "bash -c " +
+                   quote(
+                       ". scripts/completions/premain.bash; COMP_WORDS=(premain " + words +
+                       "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _premain; echo ${COMPREPLY[*]}"),
+               source("."))
+        .out;
+  };
+  EXPECT_EQ(offered("ch"), "check\n");
+  EXPECT_EQ(offered("check App.app --w"), "--write-baseline\n");
+  EXPECT_EQ(offered("diff --format ''"), "text json markdown html\n");
+}
+
+}  // namespace
+}  // namespace premain::test
