@@ -138,6 +138,7 @@ class Simulation::Walk {
         whole = false;
         break;
       }
+      if (summary.returns && is_fatal(action)) continue;
       for (const Location& fragment : action.via) path_.push_back({fragment});
       Context inner = context;
       inner.certain = context.certain && action.certain;
@@ -147,6 +148,14 @@ class Simulation::Walk {
       path_.resize(path_.size() - action.via.size());
     }
     found_.reading.bound_reached = found_.reading.bound_reached || !whole;
+  }
+
+  // A branch into a function that never returns reports a fatal error. A launch that goes on to
+  // main() has not taken it.
+  bool is_fatal(const Action& action) const {
+    if (action.kind != Action::Kind::call) return false;
+    const Summary& callee = reader_[action.subject];
+    return callee.stage == Summary::Stage::read && !callee.returns;
   }
 
   void perform(const Action& action, Context context) {

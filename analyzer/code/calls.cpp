@@ -21,6 +21,7 @@ bool Call::run(const Value& target) {
     result = call_system(name, arguments);
   } else {
     give_up_stack_pointers(arguments);
+    mark_strings(arguments);
     if (target.is(Kind::address)) {
       result = invoke(target.location(), arguments);
     } else {

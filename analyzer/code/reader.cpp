@@ -9,6 +9,9 @@ namespace premain::code {
 namespace {
 
 constexpr unsigned longest_fragment = 64;
+/// After this many plain readings, a function is no longer read afresh for each string, global or
+/// number that it is given. C++ constructors call the same large ones thousands of times.
+constexpr unsigned most_plain_readings = 4;
 
 }  // namespace
 
@@ -16,7 +19,10 @@ constexpr unsigned longest_fragment = 64;
 SummaryId Reader::find(Location entry, const Arguments& arguments,
                        const predict::Implementation* method) {
   Arguments kept = arguments;
+  const auto readings = plain_readings_.find(entry);
+  const bool general = readings != plain_readings_.end() && readings->second >= most_plain_readings;
   for (Value& value : kept) {
+    if (general && is_plain_data(value)) value = {};
     const bool large = value.is(Value::Kind::number) && value.number > 64;
     if (large || value.is(Value::Kind::stack) || value.is(Value::Kind::table)) value = {};
   }
@@ -34,8 +40,27 @@ const Summary& Reader::read(SummaryId id) {
   ++depth_;
   interpret(*this, summary);
   --depth_;
+  summary.plain = is_plain(summary);
   summary.stage = Summary::Stage::read;
+  if (summary.plain) ++plain_readings_[summary.entry];
   return summary;
+}
+
+bool Reader::is_plain(const Summary& summary) const {
+  using Kind = Action::Kind;
+  const bool gives_object =
+      summary.result.kind > Value::Kind::import && !summary.result.is(Value::Kind::table);
+  return !gives_object && std::ranges::all_of(summary.actions, [&](const Action& action) {
+    if (action.kind == Kind::effect) return true;
+    if (action.kind == Kind::message || action.kind == Kind::swizzle) return false;
+    const Summary& callee = summaries_[action.subject];
+    return callee.plain || callee.stage != Summary::Stage::read;
+  });
+}
+
+bool Reader::is_plain_data(const Value& value) {
+  return value.is(Value::Kind::number) || value.is(Value::Kind::variable) ||
+         (value.is(Value::Kind::address) && world.is_plain_data(value.location()));
 }
 
 // objc4: callInitialize sends an ordinary message, so the body may be inherited or a category's.

@@ -48,10 +48,13 @@ class Reader {
 
  private:
   bool runs_straight_through(Location entry);
+  bool is_plain(const Summary& summary) const;
+  bool is_plain_data(const Value& value);
 
   std::deque<Summary> summaries_;
   std::map<std::pair<Location, Arguments>, SummaryId> ids_;
   std::map<Location, bool> fragments_;
+  std::map<Location, unsigned> plain_readings_;
   std::unordered_map<Handle, std::vector<std::pair<Handle, SummaryId>>> initializers_;
   std::uint64_t budget_ = 0;
   std::uint64_t granted_ = 0;

@@ -51,6 +51,8 @@ struct Summary {
   Value result;
   bool returns = false;
   bool bound_reached = false;
+  /// Neither it nor anything that it calls deals in classes, selectors or blocks.
+  bool plain = false;
 };
 
 }  // namespace premain::code

@@ -42,6 +42,7 @@ World::Area World::area_of(Location location) {
     }
     if (sections[i].segment.starts_with("__TEXT")) {
       area = name.ends_with("stubs") ? Area::stubs : Area::constants;
+      if (name == "__cstring") area = Area::strings;
     }
     areas.push_back(area);
   }
@@ -52,6 +53,11 @@ World::Area World::area_of(Location location) {
 }
 
 bool World::is_stub(Location location) { return area_of(location) == Area::stubs; }
+
+bool World::is_plain_data(Location location) {
+  const Area area = area_of(location);
+  return area == Area::strings || area == Area::variables;
+}
 
 // The system's own code is not followed even when --root supplies it: the table of APIs says more.
 Value World::bind(ImageId image, const macho::Import& import) {
@@ -91,7 +97,7 @@ Value World::load(Location location, std::uint8_t size) {
   const macho::Image& image = process_.binary(location.image);
   const Area area = area_of(location);
   if (area == Area::other || size > word_size) return {};
-  if (area == Area::constants || area == Area::stubs) {
+  if (area == Area::constants || area == Area::strings || area == Area::stubs) {
     const auto bytes = image.memory.read(location.address, size);
     std::uint64_t number = 0;
     if (bytes) std::memcpy(&number, bytes->data(), size);
@@ -154,7 +160,7 @@ std::optional<std::string_view> World::text_of(const Value& value) {
   if (!value.is(Kind::address)) return std::nullopt;
   const macho::Image& image = process_.binary(value.handle);
   Location characters = value.location();
-  if (area_of(characters) != Area::constants) {
+  if (const Area area = area_of(characters); area != Area::constants && area != Area::strings) {
     if (!is_constant_string(value)) return std::nullopt;
     characters.address = image.pointers.at(value.number + (2 * word_size)).address;
   }

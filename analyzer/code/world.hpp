@@ -80,6 +80,8 @@ class World {
 
   bool is_system(ImageId image) const { return system_[image]; }
   bool is_stub(Location location);
+  /// A C string or a global, as opposed to code, a selector, an NSString or a block.
+  bool is_plain_data(Location location);
   /// Whether a symbol or class of this name belongs to a library that is not the system's, and was
   /// not read.
   bool is_unread(std::string_view name) const { return unread_.contains(name); }
@@ -90,7 +92,7 @@ class World {
   Table<JumpTable> jump_tables;
 
  private:
-  enum class Area : std::uint8_t { other, stubs, constants, pointers, variables };
+  enum class Area : std::uint8_t { other, stubs, constants, strings, pointers, variables };
 
   Area area_of(Location location);
   Value bind(ImageId image, const macho::Import& import);

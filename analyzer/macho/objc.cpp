@@ -257,6 +257,13 @@ ClassIndex::ClassIndex(std::vector<Entry> listed) : listed_(std::move(listed)) {
 }
 
 std::optional<std::uint32_t> ClassIndex::find(std::uint64_t address) const {
+  // Objective-C classes are all of one size, so a division often finds one without a search.
+  if (listed_.size() > 1 && listed_[1].first > listed_[0].first) {
+    const std::uint64_t guess =
+        (address - listed_[0].first) / (listed_[1].first - listed_[0].first);
+    const bool hit = guess < listed_.size() && listed_[guess].first == address;
+    if (hit && (guess == 0 || listed_[guess - 1].first != address)) return listed_[guess].second;
+  }
   const auto found = std::ranges::lower_bound(listed_, address, {}, &Entry::first);
   if (found != listed_.end() && found->first == address) return found->second;
   const auto other = others_.find(address);

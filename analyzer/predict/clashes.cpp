@@ -44,39 +44,52 @@ std::vector<Clash> find_clashes(const MethodLookup& lookup) {
 
 std::vector<Inheritance> inherited_initializes(MethodLookup& lookup) {
   const Program& program = lookup.program();
-  const auto own = [&](const AnyClass& cls) -> std::optional<Implementation> {
-    const bool has_lists = (cls.id && program[*cls.id].class_methods != no_methods) ||
-                           lookup.categories().contains(cls);
-    return has_lists ? lookup.find_own(cls, Side::classes, "initialize") : std::nullopt;
+  PerClass<bool> has_categories(program);
+  for (const auto& [cls, categories] : lookup.categories()) {
+    if (cls.id) has_categories[*cls.id] = true;
+  }
+  const auto own = [&](ClassId id) {
+    const bool has_lists = program[id].class_methods != no_methods || has_categories[id];
+    return has_lists ? lookup.find_own(lookup.get(id), Side::classes, "initialize") : std::nullopt;
   };
-  // For each class that has subclasses, the entry of `found` that they inherit, counted from 1.
+  // What a class passes on is an entry of `found`, counted from 1, or 0 for nothing.
+  std::vector<Inheritance> found;
+  const auto add = [&](const std::optional<Implementation>& body) {
+    if (body) found.push_back({*body});
+    return body ? static_cast<std::uint32_t>(found.size()) : 0;
+  };
+  // A class outside the program can have one only from a category, on it or on NSObject.
+  std::map<std::string_view, std::uint32_t> outside;
+  for (const auto& [cls, categories] : lookup.categories()) {
+    if (cls.id) continue;
+    if (const std::uint32_t entry = add(lookup.find_own(cls, Side::classes, "initialize")))
+      outside[cls.name] = entry;
+  }
+  const auto from_outside = [&](const ClassRef& ref) -> std::uint32_t {
+    for (auto at = outside.empty() ? std::nullopt : lookup.get(ref); at;
+         at = lookup.superclass(*at)) {
+      if (outside.contains(at->name)) return outside[at->name];
+    }
+    return 0;
+  };
   constexpr std::uint32_t unsettled = ~0U;
   PerClass<std::uint32_t> passes_on(program, unsettled);
-  std::map<AnyClass, std::uint32_t> outside;
-  std::vector<Inheritance> found;
-  std::vector<std::uint32_t*> waiting;
-  const auto inherited_from = [&](std::optional<AnyClass> at) {
-    std::uint32_t entry = 0;
-    for (waiting.clear(); at && entry == 0; at = lookup.superclass(*at)) {
-      std::uint32_t& known =
-          at->id ? passes_on[*at->id] : outside.try_emplace(*at, unsettled).first->second;
-      if (known != unsettled) {
-        entry = known;
-        break;
-      }
-      waiting.push_back(&known);
-      if (const auto body = own(*at)) {
-        found.push_back({*body});
-        entry = static_cast<std::uint32_t>(found.size());
-      }
+  std::vector<ClassId> waiting;
+  const auto inherited_from = [&](const ClassRef* ref) {
+    for (; ref->defined() && passes_on[ref->id] == unsettled; ref = &program[ref->id].superclass) {
+      waiting.push_back(ref->id);
     }
-    for (std::uint32_t* known : waiting) *known = entry;
+    std::uint32_t entry = ref->defined() ? passes_on[ref->id] : from_outside(*ref);
+    for (; !waiting.empty(); waiting.pop_back()) {
+      if (const std::uint32_t nearer = add(own(waiting.back()))) entry = nearer;
+      passes_on[waiting.back()] = entry;
+    }
     return entry;
   };
   for_each_class(program, [&](ClassId id) {
     if (!lookup.is_active(id.image)) return;
-    const std::uint32_t entry = inherited_from(lookup.get(program[id].superclass));
-    if (entry != 0 && !own(lookup.get(id))) found[entry - 1].heirs.push_back(id);
+    const std::uint32_t entry = inherited_from(&program[id].superclass);
+    if (entry != 0 && !own(id)) found[entry - 1].heirs.push_back(id);
   });
   std::erase_if(found, [](const Inheritance& each) { return each.heirs.empty(); });
   return found;

@@ -16,6 +16,10 @@ std::string_view selector_of(const Implementation& implementation) {
   return implementation.method.selector;
 }
 
+std::uint32_t hash_of(std::string_view name) {
+  return static_cast<std::uint32_t>(std::hash<std::string_view>()(name)) | 0x80000000U;
+}
+
 }  // namespace
 
 // objc4: loadAllCategoriesIfNeeded attaches the images in reverse load order and each image's
@@ -41,10 +45,10 @@ std::optional<AnyClass> MethodLookup::get(const ClassRef& ref) const {
 }
 
 // Open addressing: a node for each of 40,000 classes would cost more than reading them did.
-std::optional<ClassId>& MethodLookup::name_slot(std::string_view name) {
-  for (std::size_t at = std::hash<std::string_view>()(name);; ++at) {
-    std::optional<ClassId>& slot = by_name_[at & (by_name_.size() - 1)];
-    if (!slot || program_[*slot].name == name) return slot;
+MethodLookup::NameSlot& MethodLookup::name_slot(std::string_view name, std::uint32_t hash) {
+  for (std::size_t at = hash;; ++at) {
+    NameSlot& slot = by_name_[at & (by_name_.size() - 1)];
+    if (slot.hash == 0 || (slot.hash == hash && program_[slot.id].name == name)) return slot;
   }
 }
 
@@ -53,16 +57,17 @@ void MethodLookup::index_names() {
   if (!by_name_.empty()) return;
   std::size_t count = 1;
   for (const ImageFacts& image : program_.images) count += image.classes.size();
-  by_name_.resize(std::bit_ceil(2 * count));
+  by_name_.resize(std::bit_ceil(count + (count / 2)));
   for (auto image = static_cast<ImageId>(program_.images.size()); image-- > 0;) {
     const std::vector<Class>& classes = program_.images[image].classes;
     for (std::uint32_t index = 0; active_[image] && index < classes.size(); ++index) {
       if (!classes[index].listed || classes[index].name.empty()) continue;
-      std::optional<ClassId>& slot = name_slot(classes[index].name);
-      if (slot) {
-        namesakes_.emplace_back(*slot, ClassId{image, index});
+      const std::uint32_t hash = hash_of(classes[index].name);
+      NameSlot& slot = name_slot(classes[index].name, hash);
+      if (slot.hash != 0) {
+        namesakes_.emplace_back(slot.id, ClassId{image, index});
       } else {
-        slot = {image, index};
+        slot = {hash, {image, index}};
       }
     }
   }
@@ -70,9 +75,13 @@ void MethodLookup::index_names() {
 
 std::optional<ClassId> MethodLookup::named(std::string_view name) {
   index_names();
-  if (const std::optional<ClassId> found = name_slot(name)) return found;
+  const auto find = [&](std::string_view spelling) {
+    const NameSlot& slot = name_slot(spelling, hash_of(spelling));
+    return slot.hash == 0 ? std::nullopt : std::optional(slot.id);
+  };
+  if (const std::optional<ClassId> found = find(name)) return found;
   const std::optional<std::string> mangled = swift_runtime_name_of(name);
-  return mangled ? name_slot(*mangled) : std::nullopt;
+  return mangled ? find(*mangled) : std::nullopt;
 }
 
 const std::vector<std::pair<ClassId, ClassId>>& MethodLookup::namesakes() {

@@ -77,13 +77,19 @@ class MethodLookup {
 
  private:
   void index_names();
-  std::optional<ClassId>& name_slot(std::string_view name);
+  struct NameSlot {
+    std::uint32_t hash = 0;  ///< 0 while the slot is free.
+    ClassId id;
+  };
+
+  /// The slot that holds `name`, or else the free one where it belongs.
+  NameSlot& name_slot(std::string_view name, std::uint32_t hash);
 
   const Program& program_;
   std::vector<bool> active_;
   std::map<AnyClass, std::vector<CategoryId>> categories_;
   std::map<std::pair<AnyClass, Side>, std::vector<Implementation>> by_selector_;
-  std::vector<std::optional<ClassId>> by_name_;
+  std::vector<NameSlot> by_name_;
   std::vector<std::pair<ClassId, ClassId>> namesakes_;
 };
 

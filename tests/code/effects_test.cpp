@@ -139,6 +139,28 @@ TEST(Code, TheWorkForAnEventIsBounded) {
   EXPECT_THAT(shop.premain({"App.app"}).out, HasSubstr("too much code"));
 }
 
+TEST_P(Effects, OfAFatalErrorAreNotLaunchWork) {
+  const Launch launch = launch_of(
+      "NOINLINE void die(void) { fopen(\"crash.log\", \"w\"); __builtin_trap(); }\n"
+      "NOINLINE void warn(void) { fopen(\"warning.log\", \"w\"); puts(\"\"); }\n" +
+      constructor("strict", "if (getenv(\"A\")) die();") +
+      constructor("lenient", "if (getenv(\"A\")) warn();"));
+  EXPECT_THAT(tags(launch.events.at(0)), IsEmpty());
+  EXPECT_THAT(tags(launch.events.at(1)), ElementsAre("file"));
+}
+
+TEST_P(Effects, AHelperThatIsCalledManyTimesStillCarriesEachName) {
+  std::string calls;
+  for (int i = 0; i < 12; ++i) calls += fmt::format("hook(\"C{}\");", i);
+  const Launch launch = launch_of(
+      "NOINLINE Class find(const char* name) { puts(name); return objc_getClass(name); }\n"
+      "NOINLINE void hook(const char* name) { class_replaceMethod(find(name), @selector(run), 0, "
+      "0); }\n" +
+      constructor("hooks", calls));
+  EXPECT_THAT(swizzled(launch.events.at(0)),
+              ::testing::AllOf(::testing::SizeIs(12), Contains("-[C11 run]")));
+}
+
 TEST(Code, ThatIsNotReadIsUnknownAndLeavesTheOrderComplete) {
   const Workshop shop({"armv7", "ios", 10});
   const Launch launch = first_launch(shop.app(constructor("start", "sleep(1);")));
