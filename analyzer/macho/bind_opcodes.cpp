@@ -29,6 +29,7 @@ class Machine {
   Machine(Bytes slice, const LoadCommands& commands, Stream stream, Binds& binds)
       : commands_(commands), stream_(stream), binds_(binds), budget_(slice.size() / 4) {
     if (stream == Stream::weak) import_.library = library_weak_lookup;
+    set_segment(0);
   }
 
   void run(Bytes opcodes) {
@@ -58,7 +59,7 @@ class Machine {
         target_ = 0;
         break;
       case set_segment_and_offset_uleb:
-        segment_ = immediate;
+        set_segment(immediate);
         offset_ = in.uleb();
         break;
       case add_addr_uleb: offset_ += in.uleb(); break;
@@ -84,25 +85,36 @@ class Machine {
     target_ = 0;
   }
 
+  // A large app has 100,000 binds of a few symbols, so the common case is kept short.
   void bind(std::uint64_t skip) {
-    if (budget_-- == 0) throw Malformed("there are more binds than the file has room for");
+    if (budget_ == 0 || target_ == 0 || binds_.threaded || offset_ >= file_.size) [[unlikely]] {
+      if (!prepare_bind()) return;
+    }
+    --budget_;
+    // A weak bind's slot already holds this image's own definition, or has a regular bind too.
+    if (stream_ != Stream::weak) binds_.slots.set(file_.offset + offset_, target_);
+    offset_ += commands_.pointer_size + skip;
+  }
+
+  // Returns whether the bind goes to a slot.
+  [[gnu::noinline]] bool prepare_bind() {
+    if (budget_ == 0) throw Malformed("there are more binds than the file has room for");
     if (target_ == 0) {
       target_ = binds_.slots.add_target(Pointer::to(import_, addend_));
       binds_.imports.push_back(import_);
     }
     if (binds_.threaded && stream_ == Stream::regular) {
       binds_.threaded_targets.push_back(Pointer::to(import_, addend_));
-      return;
+      --budget_;
+      return false;
     }
-    if (segment_ >= commands_.segments.size() ||
-        offset_ >= commands_.segments[segment_].file.size) {
+    if (offset_ >= file_.size)
       throw Malformed(fmt::format("a bind of {} lies outside its segment", import_.name));
-    }
-    // A weak bind's slot already holds this image's own definition, or has a regular bind too.
-    if (stream_ != Stream::weak) {
-      binds_.slots.set(commands_.segments[segment_].file.offset + offset_, target_);
-    }
-    offset_ += commands_.pointer_size + skip;
+    return true;
+  }
+
+  void set_segment(std::size_t index) {
+    file_ = index < commands_.segments.size() ? commands_.segments[index].file : Range();
   }
 
   const LoadCommands& commands_;
@@ -112,7 +124,7 @@ class Machine {
   Import import_;
   std::int64_t addend_ = 0;
   SlotTable::Target target_ = 0;
-  std::size_t segment_ = 0;
+  Range file_;  ///< Of the current segment.
   std::uint64_t offset_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include "macho/method_lists.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "macho/exports.hpp"
 
@@ -71,7 +72,7 @@ MethodList MethodReader::operator()(MethodListId list) {
 }
 
 bool RepeatFinder::operator()(MethodListId list) {
-  const auto header = list == no_methods ? std::nullopt : image_->memory.read(list, 8);
+  const auto header = image_->memory.read(list, 8);
   if (!header || header->u32(4) < 2 || header->u32(4) > budget_) return false;
   const std::uint64_t count = header->u32(4);
   const std::uint64_t size = header->u32(0) & entry_size_mask;
@@ -82,13 +83,13 @@ bool RepeatFinder::operator()(MethodListId list) {
   // Every pointer format keeps the low bits of its target in place.
   const bool relative = (header->u32(0) & flag_relative) != 0;
   const std::uint32_t mask = image_->commands.pointer_size == 8 ? ~0U : 0x3ffffff;
-  const auto name_at = [&](std::uint64_t at) {
-    return relative ? entries->u32(at) + static_cast<std::uint32_t>(at) : entries->u32(at) & mask;
+  const auto name_at = [=, bytes = *entries](std::uint64_t at) {
+    return relative ? bytes.u32(at) + static_cast<std::uint32_t>(at) : bytes.u32(at) & mask;
   };
   bool suspect = false;
-  for (std::uint64_t at = 0; at < entries->size(); at += size) {
-    suspect =
-        std::exchange(last_list_with_[(name_at(at) * 0x9e3779b1U) >> 22], list) == list || suspect;
+  const std::span<MethodListId> last = last_list_with_;
+  for (std::uint64_t at = 0; at < count * size; at += size) {
+    suspect |= std::exchange(last[(name_at(at) * 0x9e3779b1U) >> 22], list) == list;
   }
   if (!suspect) return false;
   std::vector<std::uint32_t> names;

@@ -146,29 +146,27 @@ class Reader {
   }
 
   void read_class(std::uint32_t index) {
-    Class cls = facts_.classes[index];
-    const auto data = cls.address == nowhere ? std::nullopt : class_data(cls.address);
-    bool whole = data && (data->flags & ro_meta) == 0;
-    if (data && whole) {
-      whole = read_class_fields(cls, *data);
-    } else {
-      cls.superclass.kind = Kind::unreadable;
-      cls.instance_methods = cls.class_methods = unreadable_methods;
+    const std::uint64_t address = facts_.classes[index].address;
+    const auto data = address == nowhere ? std::nullopt : class_data(address);
+    const bool is_class = data && (data->flags & ro_meta) == 0;
+    // This can add a class, and move the others.
+    const ClassRef superclass =
+        is_class ? class_ref(address + word_) : ClassRef{.kind = Kind::unreadable};
+    Class& cls = facts_.classes[index];
+    cls.superclass = superclass;
+    cls.instance_methods = cls.class_methods = unreadable_methods;
+    if (!(is_class && read_class_fields(cls, *data)) && address != nowhere) {
+      damage_.note([&] { return fmt::format("the class at {:#x} is not whole", address); });
     }
-    if (!whole && cls.address != nowhere) {
-      damage_.note([&] { return fmt::format("the class at {:#x} is not whole", cls.address); });
-    }
-    facts_.classes[index] = cls;
   }
 
-  bool read_class_fields(Class& cls, const ClassData& data) {
+  bool read_class_fields(Class& cls, const ClassData& data) const {
     const bool swift = data.swift_bits != 0;
     cls.name = string_through(data.name_slot).value_or("");
     cls.instance_methods = data.methods;
     cls.stable_swift = is_stable_swift(cls.address, data.swift_bits);
     cls.swift_initializer = swift && (data.flags & ro_swift_initializer) != 0;
 
-    cls.superclass = class_ref(cls.address + word_);
     if (cls.superclass.kind == Kind::none && (data.flags & ro_root) == 0) {
       // Swift fills the field in at run time. In other classes a missing weak superclass is still
       // a bind in the file, so a plain null means that the bind was lost.

@@ -28,10 +28,10 @@ class SlotTable {
   void set(std::uint64_t offset, Target target) {
     if (!aligned(offset)) return;
     const std::uint64_t slot = offset >> shift_;
-    if (pages_.empty()) pages_.resize(((file_size_ >> shift_) / page_slots) + 1);
-    auto& page = pages_.at(slot / page_slots);
-    if (!page) page = std::make_unique<Page>();
-    (*page)[slot % page_slots] = target;
+    const std::uint64_t index = slot / page_slots;
+    if (index >= pages_.size() || !pages_[index]) [[unlikely]]
+      add_page(index);
+    (*pages_[index])[slot % page_slots] = target;
   }
 
   const Pointer* find(std::uint64_t offset) const {
@@ -45,6 +45,11 @@ class SlotTable {
  private:
   static constexpr std::uint64_t page_slots = 1024;
   using Page = std::array<Target, page_slots>;
+
+  [[gnu::noinline]] void add_page(std::uint64_t index) {
+    pages_.resize(((file_size_ >> shift_) / page_slots) + 1);
+    pages_.at(index) = std::make_unique<Page>();
+  }
 
   // Four, whatever the pointer size: sections of an object file are aligned by address, not offset.
   static bool aligned(std::uint64_t offset) { return offset % 4 == 0; }

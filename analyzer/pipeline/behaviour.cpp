@@ -11,9 +11,10 @@ bool can_read(const input::Process& process, const predict::Step& step) {
   return step.address && process.binary(step.image).memory.read(*step.address, 1);
 }
 
-void find_repeats(code::Simulation& simulation, predict::MethodLookup& lookup,
+void find_repeats(code::Simulation& simulation, const predict::MethodLookup& lookup,
+                  std::vector<predict::Inheritance> inheritances,
                   std::vector<audit::RepeatedSwizzle>& out) {
-  for (predict::Inheritance& inheritance : predict::inherited_initializes(lookup)) {
+  for (predict::Inheritance& inheritance : inheritances) {
     const code::Behaviour heir =
         simulation.initializer_alone(lookup.get(inheritance.heirs.front()));
     std::vector<std::string> methods;
@@ -41,16 +42,17 @@ void read_behaviour(const input::Process& process, const predict::Order& order,
                                 process.binary(process.program.main).arch)});
     return;
   }
+  // First, while the method lists are still mapped.
+  std::vector<predict::Inheritance> inheritances = predict::inherited_initializes(lookup);
+  process.release_pages();
   code::Simulation simulation(process, lookup);
-  const std::size_t batch = (order.steps.size() / 4) + 1;
   evidence.behaviours.reserve(order.steps.size());
   for (const predict::Step& step : order.steps) {
     evidence.behaviours.push_back(can_read(process, step) ? simulation.run(step)
                                                           : code::Behaviour());
-    if (evidence.behaviours.size() % batch == 0) process.release_pages();
+    if (evidence.behaviours.size() == order.steps.size() / 2) process.release_pages();
   }
-  process.release_pages();
-  find_repeats(simulation, lookup, evidence.repeated);
+  find_repeats(simulation, lookup, std::move(inheritances), evidence.repeated);
 }
 
 void want_names(const code::Behaviour& behaviour, NameBook& names) {

@@ -104,13 +104,11 @@ Launch describe_launch(const input::Target& target, const input::Process& proces
                        owners::OriginFinder& finder) {
   Launch launch = describe_files(target, process, order);
   predict::MethodLookup lookup(process.program);
-  process.release_pages();
   audit::Evidence evidence{.clashes = predict::find_clashes(lookup)};
   // The system's own categories are not the user's to mend.
   std::erase_if(evidence.clashes, [&](const predict::Clash& clash) {
     return process.is_system(clash.front().image);
   });
-  process.release_pages();
   if (!options.no_calls) read_behaviour(process, order, lookup, evidence, launch.gaps);
   process.release_pages();
 

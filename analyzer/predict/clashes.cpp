@@ -28,8 +28,10 @@ std::vector<Clash> find_clashes(const MethodLookup& lookup) {
   for_each_class(program, [&](ClassId id) {
     const ImageFacts& image = program.images[id.image];
     if (!image.repeats_a_selector || !lookup.is_active(id.image)) return;
-    if (image.repeats_a_selector(program[id].instance_methods) ||
-        image.repeats_a_selector(program[id].class_methods)) {
+    const auto repeats = [&](MethodListId list) {
+      return list != no_methods && image.repeats_a_selector(list);
+    };
+    if (repeats(program[id].instance_methods) || repeats(program[id].class_methods)) {
       suspects.insert(lookup.get(id));
     }
   });
