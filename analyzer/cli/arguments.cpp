@@ -9,6 +9,7 @@
 #include <cstdlib>
 
 #include "cli/progress.hpp"
+#include "core/text.hpp"
 
 namespace premain::cli {
 namespace {
@@ -100,6 +101,18 @@ bool wants_color(const Values& values) {
          setting("TERM") != "dumb";
 }
 
+void refuse_misspelt_command(const std::string& word, const std::vector<Command>& commands) {
+  std::error_code ignored;
+  if (word.size() > 16 || word.find_first_of("./") != std::string::npos ||
+      std::filesystem::exists(word, ignored))
+    return;
+  for (const Command& command : commands) {
+    if (edit_distance(lower(word), command.name) > 2) continue;
+    throw Error(fmt::format("{} is neither a file nor a command; the nearest command is '{}'", word,
+                            command.name));
+  }
+}
+
 // The command may follow options, and `premain INPUT` has none: it is short for the first.
 void put_command_first(std::vector<std::string>& words, const CLI::App& app,
                        const std::vector<Command>& commands) {
@@ -117,6 +130,7 @@ void put_command_first(std::vector<std::string>& words, const CLI::App& app,
   if (std::ranges::find(commands, *word, &Command::name) != commands.end()) {
     std::rotate(words.begin(), word, word + 1);
   } else {
+    refuse_misspelt_command(*word, commands);
     words.insert(words.begin(), commands.front().name);
   }
 }

@@ -26,8 +26,13 @@ std::optional<std::string> find_config(const Arguments& arguments) {
 audit::Gate read_gate(const Arguments& arguments) {
   audit::Gate gate{.strict = arguments.value("--strict").has_value(),
                    .partial = arguments.options.launch || arguments.options.arch};
-  if (const auto baseline = arguments.value("--baseline"))
+  if (const auto baseline = arguments.value("--baseline")) {
+    std::error_code ignored;
+    if (!std::filesystem::exists(*baseline, ignored))
+      throw Error(
+          fmt::format("{} does not exist; record it first with --write-baseline", *baseline));
     gate.baseline = parse_file(*baseline, audit::read_baseline);
+  }
   if (const auto config = find_config(arguments))
     gate.policy = parse_file(*config, audit::read_policy);
   return gate;

@@ -13,6 +13,10 @@ namespace premain {
 /// A symbol without the linker's underscore, and demangled if it is C++.
 std::string function_name(std::string_view symbol);
 
+/// `_$s3App4CartC5totalSiyF` becomes `App.Cart.total`. None unless the symbol is of that simple
+/// form.
+std::optional<std::string> swift_function_name(std::string_view symbol);
+
 /// `_TtC3App4Cart` becomes `App.Cart`. Other names stay as they are.
 std::string class_name(std::string_view runtime_name);
 

@@ -59,7 +59,7 @@ std::vector<std::string> NameBook::path(const code::Path& path) const {
       names.push_back(fmt::format("{:#x}", location.address));
     } else if (!known.front().starts_with("_OUTLINED_FUNCTION") &&
                known.front().find(".cold.") == std::string::npos) {
-      names.push_back(function_name(known.front()));
+      names.push_back(swift_function_name(known.front()).value_or(function_name(known.front())));
     }
   }
   return names;

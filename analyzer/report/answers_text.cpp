@@ -19,9 +19,15 @@ void write_reason(Page& page, const audit::Reason& reason) {
   page.paragraph({reason.text}, 4);
 }
 
-void write_call(Page& page, std::string what, const std::vector<std::string>& path) {
-  page.line({{std::move(what)}}, 2);
-  for (const std::string& function : path) page.line({{"via " + function, Ink::dim}}, 6);
+// Calls that follow one another along the same path have it once, after the last of them.
+template <class Call>
+void write_calls(Page& page, const std::vector<Call>& calls) {
+  for (std::size_t i = 0; i < calls.size(); ++i) {
+    page.line({{describe(calls[i])}}, 2);
+    if (i + 1 < calls.size() && calls[i + 1].path == calls[i].path) continue;
+    if (calls[i].path.empty()) page.line({{"directly", Ink::dim}}, 6);
+    for (const std::string& function : calls[i].path) page.line({{"via " + function, Ink::dim}}, 6);
+  }
 }
 
 void write_behaviour(Page& page, const Event& event) {
@@ -30,9 +36,9 @@ void write_behaviour(Page& page, const Event& event) {
     page.line({{"Unknown: its machine code was not read."}}, 2);
     return;
   }
-  for (const Initialize& call : *event.initializes) write_call(page, describe(call), call.path);
-  for (const Effect& effect : *event.effects) write_call(page, describe(effect), effect.path);
-  for (const Swizzle& swizzle : *event.swizzles) write_call(page, describe(swizzle), swizzle.path);
+  write_calls(page, *event.initializes);
+  write_calls(page, *event.effects);
+  write_calls(page, *event.swizzles);
   if (event.initializes->empty() && event.effects->empty())
     page.line({{"No known effect was found."}}, 2);
   const Reading& reading = *event.reading;

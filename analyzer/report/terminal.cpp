@@ -48,15 +48,23 @@ void Page::under(std::size_t column, std::vector<Cell> cells, std::size_t indent
 }
 
 void Page::paragraph(const Cell& text, std::size_t indent) {
-  std::string current;
-  int brackets = 0;
+  // A method's name counts as one word, so that it stays on one line and can be searched for.
+  std::vector<std::string> words;
+  std::ptrdiff_t brackets = 0;
   for (const std::string_view word : split(text.text, ' ')) {
-    // A method's name stays on one line, where it can be searched for.
-    if (!current.empty() && brackets <= 0 && indent + current.size() + word.size() >= prose_width) {
+    if (brackets > 0) {
+      words.back().append(" ").append(word);
+    } else {
+      words.emplace_back(word);
+    }
+    brackets += std::ranges::count(word, '[') - std::ranges::count(word, ']');
+  }
+  std::string current;
+  for (const std::string& word : words) {
+    if (!current.empty() && indent + current.size() + word.size() >= prose_width) {
       line({{std::exchange(current, ""), text.ink}}, indent);
     }
     current.append(current.empty() ? "" : " ").append(word);
-    brackets += static_cast<int>(std::ranges::count(word, '[') - std::ranges::count(word, ']'));
   }
   line({{current, text.ink}}, indent);
 }

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <map>
+#include <algorithm>
 #include <span>
 
 #include "core/text.hpp"
@@ -135,8 +135,11 @@ class Writer {
       }
     } else if (!swizzles.empty()) {
       const std::size_t more = swizzles.size() - 1;
-      detail({"swizzles " + swizzles.front().method +
-                  (more > 0 ? fmt::format(" and {} more", more) : ""),
+      // Of an exchange, the original has the shorter name.
+      const auto shown = std::ranges::min_element(swizzles, {}, [](const Swizzle& each) {
+        return std::pair(each.method.find('?') != std::string::npos, each.method.size());
+      });
+      detail({"swizzles " + shown->method + (more > 0 ? fmt::format(" and {} more", more) : ""),
               Ink::dim});
     }
   }

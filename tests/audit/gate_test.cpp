@@ -81,7 +81,8 @@ TEST_F(Gate, ABaselineOpensAsEditorsSaveIt) {
 
 TEST_F(Gate, ABadBaselineIsRefusedWithItsCause) {
   shop.app(loading_class("Tracker"));
-  expect_refused(gate(), "premain.baseline");
+  expect_refused(gate(), "premain.baseline does not exist; record it");
+  expect_refused(shop.premain({"chekc", "App.app"}), "the nearest command is 'check'");
   save();
   const std::string text = read_file(shop / "premain.baseline");
   for (const auto& [contents, cause] : std::vector<std::pair<std::string, std::string>>{

@@ -28,6 +28,17 @@ TEST(Names, FunctionsLoseOneUnderscore) {
   EXPECT_EQ(function_name("__Znot"), "_Znot");
 }
 
+TEST(Names, SwiftFunctionsGetTheirTypeAndMember) {
+  EXPECT_EQ(swift_function_name("_$s3App4CartC5totalSiyF"), "App.Cart.total");
+  EXPECT_EQ(swift_function_name("_$s4Shop0A7ManagerC6shared_WZ"), "Shop.ShopManager.shared");
+  EXPECT_EQ(swift_function_name("_$s3App9WebSocketC04openbC0yyF"), "App.WebSocket.openWebSocket");
+  EXPECT_EQ(swift_function_name("_$s3App4CartC5itemsACSi_tcfC"), "App.Cart.init");
+  for (const char* other :
+       {"_$sSo8NSObjectCMa", "_$s3App0Z", "_$s3App4CartCMa", "_$s9App", "_main"}) {
+    EXPECT_EQ(swift_function_name(other), std::nullopt) << other;
+  }
+}
+
 TEST(Names, ANameThatWouldExpandWithoutEndStaysMangled) {
   std::string mangled = "_Z1f1A1BIS_S_E";
   for (const char level : std::string_view("123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ")) {
