@@ -21,7 +21,8 @@ TEST_P(Fuzz, SeedsAreAcceptedAndFindingsDoNoHarm) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, Fuzz,
-                         ::testing::Values("macho", "archive", "plist", "link_map", "code"),
+                         ::testing::Values("macho", "archive", "plist", "link_map", "code",
+                                           "stored"),
                          [](const auto& instance) { return instance.param; });
 
 }  // namespace

@@ -1,9 +1,12 @@
 #include "fuzz/targets.hpp"
 
+#include "audit/baseline.hpp"
+#include "audit/trace.hpp"
 #include "input/plist.hpp"
 #include "owners/link_map.hpp"
 #include "owners/owner_names.hpp"
 #include "premain/premain.hpp"
+#include "report/formats.hpp"
 #include "report/text.hpp"
 #include "support/shell.hpp"
 
@@ -30,6 +33,27 @@ void read_code(std::string_view bytes) {
   through_to_the_report(binary);
 }
 
+// A saved report, a baseline or a config, told apart by how it begins, is put to the demo app.
+void read_stored(std::string_view text) {
+  static const Report demo = analyze(demo_app());
+  static_cast<void>(audit::read_trace(text));
+  Report report = demo;
+  audit::Gate gate;
+  if (text.starts_with("{\"b")) {
+    gate.baseline = audit::read_baseline(text);
+  } else if (text.starts_with('{')) {
+    report = from_json(text);
+    gate.baseline = audit::read_baseline(audit::write_baseline(report));
+    static_cast<void>(report::order_text(report, {}) + report::markdown(report, {}) +
+                      report::diff_text(audit::diff_reports(demo, report), {}));
+  } else {
+    gate.policy = audit::read_policy(text);
+  }
+  const report::Judged judged = audit::judge(gate, report);
+  for (const auto write : {report::markdown, report::sarif, report::junit, report::xcode_lines})
+    write(report, judged);
+}
+
 }  // namespace
 
 bool fuzz(std::string_view target, std::string_view bytes) {
@@ -37,6 +61,7 @@ bool fuzz(std::string_view target, std::string_view bytes) {
     if (target == "macho") through_to_the_report(bytes);
     if (target == "archive") through_to_the_report("!<arch>\n" + std::string(bytes));
     if (target == "code") read_code(bytes);
+    if (target == "stored") read_stored(bytes);
     if (target == "plist") {
       input::binary_plist_records(Bytes(bytes), "");
       input::binary_plist_records(Bytes(bytes), "AvailableLibraries");
