@@ -1,6 +1,7 @@
 #include "cli/command.hpp"
 #include "cli/files.hpp"
 #include "cli/output.hpp"
+#include "core/text.hpp"
 #include "pipeline/launches.hpp"
 
 namespace premain::cli {
@@ -8,8 +9,9 @@ namespace {
 
 int run(const Arguments& arguments) {
   const std::string& trace = arguments.operands[1];
+  // A log that was pasted from a chat or a web page has no-break spaces.
   const std::string log =
-      parse_file(trace, [](std::string_view text) { return std::string(text); });
+      parse_file(trace, [](std::string_view text) { return replace_all(text, "\xc2\xa0", " "); });
   Options options = arguments.options;
   options.no_calls = true;
   std::optional<audit::Verification> result;

@@ -48,6 +48,11 @@ TEST_F(Verify, MatchesUnderAnyPrefixAndLineEnd) {
   expect_outcome(verify("\x1b[2m", "\x1b[0m\r"), 0, "MATCH: 5 events");
 }
 
+TEST_F(Verify, MatchesWithNoBreakSpaces) {
+  for (std::string& line : lines) line = replace_all(line, " ", "\xc2\xa0");
+  expect_outcome(verify(), 0, "MATCH: 5 events");
+}
+
 TEST_F(Verify, ShowsTheFirstDifferenceInContext) {
   std::swap(lines[7], lines[8]);
   const Outcome outcome = verify();
