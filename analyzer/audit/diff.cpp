@@ -32,14 +32,14 @@ bool covers(const std::string& known, const std::string& label) {
   return fits(known, label) || fits(label, known);
 }
 
-// What `event` does that `other` would not, even if it ran first. Nothing can be said to be missing
+// What `one` does that `other` would not, even if it ran first. Nothing can be said to be missing
 // from code that was not read in full.
-std::vector<std::string> beyond(const Event& event, const Event& other) {
+std::vector<std::string> beyond(const Event& one, const Event& other) {
   if (!other.effects || (other.reading && other.reading->bound_reached)) return {};
   const std::set<std::string> reach = reach_of(other);
-  const std::set<std::string> own = reach_of(event);
+  const std::set<std::string> own = reach_of(one);
   std::vector<std::string> labels;
-  for (const std::string& label : work_of(event)) {
+  for (const std::string& label : work_of(one)) {
     if (reach.contains(label)) continue;
     if (label.ends_with(deferred) &&
         reach.contains(label.substr(0, label.size() - deferred.size())))

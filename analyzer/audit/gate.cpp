@@ -21,13 +21,12 @@ bool lacks_code(const Launch& launch) {
 }
 
 void charge_change(const Change& change, std::vector<Charge>& out) {
-  const std::string old_name =
-      change.before != nullptr ? change.before->name.value_or("An unnamed constructor") : "";
-  if (change.after == nullptr) {
-    out.push_back(charge(
-        "removed-event", Severity::note,
-        fmt::format("{} ({}) no longer runs at launch.", old_name, change.before->owner.name), {},
-        {change.before->key}));
+  const Event& old = change.before != nullptr ? *change.before : change.event();
+  const std::string old_name = old.name.value_or("an unnamed constructor");
+  if (change.kind == Change::Kind::removed) {
+    out.push_back(charge("removed-event", Severity::note,
+                         fmt::format("{} ({}) no longer runs at launch.", old_name, old.owner.name),
+                         {}, {old.key}));
     return;
   }
   const std::string name = mention(*change.after);

@@ -20,7 +20,7 @@ void prepare_heap() {
   char* const start = static_cast<char*>(sbrk(0));
   void* volatile growth = std::malloc(1 << 20);
   std::free(growth);
-  char* const end = static_cast<char*>(sbrk(0));
+  const char* const end = static_cast<char*>(sbrk(0));
   if (end > start) madvise(start, static_cast<std::size_t>(end - start), MADV_HUGEPAGE);
 #endif
 }

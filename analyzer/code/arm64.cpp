@@ -78,16 +78,18 @@ class Lowering {
     return std::ranges::any_of(prefixes, [&](auto prefix) { return name_.starts_with(prefix); });
   }
 
+  int operand_count() const { return detail_.op_count; }
+
   Sized reg(int index) const {
     const cs_arm64_op& op = detail_.operands[index];
-    return index < detail_.op_count && op.type == ARM64_OP_REG ? register_of(op.reg) : Sized();
+    return index < operand_count() && op.type == ARM64_OP_REG ? register_of(op.reg) : Sized();
   }
 
   // Extending an index changes nothing for the small numbers that are tracked.
   Operand operand(int index) const {
     const cs_arm64_op& op = detail_.operands[index];
     const bool plain = op.shift.type == ARM64_SFT_INVALID || op.shift.type == ARM64_SFT_LSL;
-    if (index >= detail_.op_count || !plain) return {untracked};
+    if (index >= operand_count() || !plain) return {untracked};
     if (op.type == ARM64_OP_IMM) return Operand::number(op.imm << op.shift.value);
     return {reg(index).reg, static_cast<std::uint8_t>(op.shift.value)};
   }
@@ -151,7 +153,7 @@ class Lowering {
     if (pair && access.reg == base) std::swap(access, second);
     out_.add(access);
     if (pair) out_.add(second);
-    if (detail_.op_count > at + 1) {
+    if (operand_count() > at + 1) {
       out_.add({Kind::add, base, {base}, operand(at + 1)});
     } else if (detail_.writeback) {
       out_.add({Kind::add, base, {base}, Operand::number(memory.mem.disp)});
@@ -205,7 +207,7 @@ class Lowering {
     }
     if (begins({"ccm", "cmn"})) return;
     if (reg(0).reg != untracked) out_.add(Op::forget(reg(0).reg));
-    for (int i = 1; i < detail_.op_count; ++i) {
+    for (int i = 1; i < operand_count(); ++i) {
       if (detail_.operands[i].type != ARM64_OP_MEM) continue;
       // An atomic or vector access: it may write its second register, the memory and its base.
       const Register base = register_of(detail_.operands[i].mem.base).reg;

@@ -44,6 +44,7 @@ class Call {
   Value call_system(std::string_view name, const Arguments& arguments);
   std::optional<Value> call_messenger(std::string_view name, const Arguments& arguments);
   std::optional<Value> call_memory_manager(std::string_view name, const Arguments& arguments);
+  std::optional<Value> call_by_name(std::string_view name, const Value& first);
   std::optional<Value> call_reflection(std::string_view name, const Arguments& arguments);
   bool call_back(std::string_view name, const Arguments& arguments);
   Value method_of(const Value& cls, const Value& selector, bool class_method);

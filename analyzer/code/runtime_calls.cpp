@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "code/apis.hpp"
 #include "code/calls.hpp"
@@ -17,10 +18,10 @@ bool is_one_of(std::string_view name, std::initializer_list<std::string_view> na
 }
 
 // A message that returns a structure has the structure's address before its receiver.
-Arguments without_first(Arguments arguments) {
-  std::shift_left(arguments.begin(), arguments.end(), 1);
-  arguments.back() = {};
-  return arguments;
+Arguments without_first(const Arguments& arguments) {
+  Arguments rest;
+  std::ranges::copy(std::span(arguments).subspan(1), rest.begin());
+  return rest;
 }
 
 }  // namespace
@@ -118,9 +119,8 @@ void Call::note_swizzle(const Value& method) {
   recorder_.note(state_, Action::Kind::swizzle, world_.text_handle(name));
 }
 
-std::optional<Value> Call::call_reflection(std::string_view name, const Arguments& arguments) {
-  const Value& first = arguments[0];
-  const Value& second = arguments[1];
+// The functions that turn names into classes and selectors, and back.
+std::optional<Value> Call::call_by_name(std::string_view name, const Value& first) {
   const auto text = world_.text_of(first);
   if (is_one_of(name, {"NSClassFromString", "objc_getClass", "objc_lookUpClass",
                        "objc_getRequiredClass"})) {
@@ -136,6 +136,13 @@ std::optional<Value> Call::call_reflection(std::string_view name, const Argument
   if (is_one_of(name, {"NSStringFromClass", "class_getName"}) && first.is(Kind::cls)) {
     return Value::of(Kind::text, world_.text_handle(world_.classes[first.handle].name));
   }
+  return std::nullopt;
+}
+
+std::optional<Value> Call::call_reflection(std::string_view name, const Arguments& arguments) {
+  const Value& first = arguments[0];
+  const Value& second = arguments[1];
+  if (const auto named = call_by_name(name, first)) return named;
   if (name == "strcmp") return same_text(first, second, true);
   if (name == "object_getClass" && (first.is(Kind::cls) || first.is(Kind::instance))) {
     return Value::of(first.is(Kind::cls) ? Kind::metaclass : Kind::cls, first.handle);

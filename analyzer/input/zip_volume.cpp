@@ -33,6 +33,7 @@ Archive open_archive(Bytes bytes) {
   zip_error_t error;
   zip_error_init(&error);
   zip_source_t* source = zip_source_buffer_create(bytes.data(), bytes.size(), 0, &error);
+  if (source == nullptr) throw std::bad_alloc();
   Archive archive(zip_open_from_source(source, ZIP_RDONLY, &error), zip_discard);
   const std::string cause = zip_error_strerror(&error);
   zip_error_fini(&error);

@@ -37,7 +37,6 @@ class Reader {
       : slice_(slice),
         symbols_(slice, commands),
         x86_(bits(slice.u32(4), 0, 8) == family_x86),
-        may_scatter_((slice.u32(4) & cpu_64_bit_families) == 0),
         budget_(slice.size() / entry_size) {}
 
   bool x86() const { return x86_; }
@@ -86,7 +85,7 @@ class Reader {
   Bytes slice_;
   SymbolTable symbols_;
   bool x86_;
-  bool may_scatter_;
+  bool may_scatter_ = (slice_.u32(4) & cpu_64_bit_families) == 0;
   std::uint64_t budget_;
 };
 

@@ -46,7 +46,7 @@ class Reader {
 
   // None if there is no table of ranges, as in an object file.
   std::optional<std::set<Dwarf_Off>> units_by_range() {
-    Dwarf_Arange* ranges = nullptr;
+    Dwarf_Arange* ranges = nullptr;  // NOLINT(misc-const-correctness): libdwarf's type.
     Dwarf_Signed count = 0;
     if (!call(dwarf_get_aranges, session_.debug(), &ranges, &count)) return std::nullopt;
     std::set<Dwarf_Off> offsets;
@@ -80,7 +80,7 @@ class Reader {
   }
 
   std::string text(const Die& die, Dwarf_Half name) {
-    char* value = nullptr;
+    char* value = nullptr;  // NOLINT(misc-const-correctness): libdwarf's type.
     return call(dwarf_die_text, die.get(), name, &value) ? value : "";
   }
 
@@ -149,7 +149,7 @@ class Reader {
   }
 
   std::vector<std::string> read_files(const Die& unit) {
-    char** names = nullptr;
+    char** names = nullptr;  // NOLINT(misc-const-correctness): libdwarf's type.
     Dwarf_Signed count = 0;
     if (!unit || !call(dwarf_srcfiles, unit.get(), &names, &count)) return {};
     Dwarf_Half version = 0;

@@ -19,6 +19,79 @@ void add_clashes(std::vector<Implementation> methods, std::vector<Clash>& out) {
   }
 }
 
+class HeirFinder {
+ public:
+  explicit HeirFinder(MethodLookup& lookup)
+      : lookup_(lookup),
+        program_(lookup.program()),
+        has_categories_(program_),
+        passes_on_(program_, unsettled) {
+    for (const auto& [cls, categories] : lookup.categories()) {
+      if (cls.id) {
+        has_categories_[*cls.id] = true;
+      } else if (const Entry entry = add(lookup.find_own(cls, Side::classes, "initialize"))) {
+        outside_[cls.name] = entry;
+      }
+    }
+  }
+
+  std::vector<Inheritance> run() {
+    for_each_class(program_, [&](ClassId id) {
+      if (!lookup_.is_active(id.image)) return;
+      const Entry entry = inherited_from(&program_[id].superclass);
+      if (entry != 0 && !own(id)) found_[entry - 1].heirs.push_back(id);
+    });
+    std::erase_if(found_, [](const Inheritance& each) { return each.heirs.empty(); });
+    return std::move(found_);
+  }
+
+ private:
+  /// Of `found_`, counted from 1, or 0 for none.
+  using Entry = std::uint32_t;
+  static constexpr Entry unsettled = ~0U;
+
+  std::optional<Implementation> own(ClassId id) {
+    if (program_[id].class_methods == no_methods && !has_categories_[id]) return std::nullopt;
+    return lookup_.find_own(lookup_.get(id), Side::classes, "initialize");
+  }
+
+  Entry add(const std::optional<Implementation>& body) {
+    if (!body) return 0;
+    found_.push_back({*body});
+    return static_cast<Entry>(found_.size());
+  }
+
+  // A class outside the program can have one only from a category, on it or on NSObject.
+  Entry from_outside(const ClassRef& ref) {
+    if (outside_.empty()) return 0;
+    for (auto at = lookup_.get(ref); at; at = lookup_.superclass(*at)) {
+      if (outside_.contains(at->name)) return outside_[at->name];
+    }
+    return 0;
+  }
+
+  Entry inherited_from(const ClassRef* ref) {
+    for (; ref->defined() && passes_on_[ref->id] == unsettled;
+         ref = &program_[ref->id].superclass) {
+      waiting_.push_back(ref->id);
+    }
+    Entry entry = ref->defined() ? passes_on_[ref->id] : from_outside(*ref);
+    for (; !waiting_.empty(); waiting_.pop_back()) {
+      if (const Entry nearer = add(own(waiting_.back()))) entry = nearer;
+      passes_on_[waiting_.back()] = entry;
+    }
+    return entry;
+  }
+
+  MethodLookup& lookup_;
+  const Program& program_;
+  PerClass<bool> has_categories_;
+  PerClass<Entry> passes_on_;
+  std::map<std::string_view, Entry> outside_;
+  std::vector<Inheritance> found_;
+  std::vector<ClassId> waiting_;
+};
+
 }  // namespace
 
 std::vector<Clash> find_clashes(const MethodLookup& lookup) {
@@ -45,56 +118,7 @@ std::vector<Clash> find_clashes(const MethodLookup& lookup) {
 }
 
 std::vector<Inheritance> inherited_initializes(MethodLookup& lookup) {
-  const Program& program = lookup.program();
-  PerClass<bool> has_categories(program);
-  for (const auto& [cls, categories] : lookup.categories()) {
-    if (cls.id) has_categories[*cls.id] = true;
-  }
-  const auto own = [&](ClassId id) {
-    const bool has_lists = program[id].class_methods != no_methods || has_categories[id];
-    return has_lists ? lookup.find_own(lookup.get(id), Side::classes, "initialize") : std::nullopt;
-  };
-  // What a class passes on is an entry of `found`, counted from 1, or 0 for nothing.
-  std::vector<Inheritance> found;
-  const auto add = [&](const std::optional<Implementation>& body) {
-    if (body) found.push_back({*body});
-    return body ? static_cast<std::uint32_t>(found.size()) : 0;
-  };
-  // A class outside the program can have one only from a category, on it or on NSObject.
-  std::map<std::string_view, std::uint32_t> outside;
-  for (const auto& [cls, categories] : lookup.categories()) {
-    if (cls.id) continue;
-    if (const std::uint32_t entry = add(lookup.find_own(cls, Side::classes, "initialize")))
-      outside[cls.name] = entry;
-  }
-  const auto from_outside = [&](const ClassRef& ref) -> std::uint32_t {
-    for (auto at = outside.empty() ? std::nullopt : lookup.get(ref); at;
-         at = lookup.superclass(*at)) {
-      if (outside.contains(at->name)) return outside[at->name];
-    }
-    return 0;
-  };
-  constexpr std::uint32_t unsettled = ~0U;
-  PerClass<std::uint32_t> passes_on(program, unsettled);
-  std::vector<ClassId> waiting;
-  const auto inherited_from = [&](const ClassRef* ref) {
-    for (; ref->defined() && passes_on[ref->id] == unsettled; ref = &program[ref->id].superclass) {
-      waiting.push_back(ref->id);
-    }
-    std::uint32_t entry = ref->defined() ? passes_on[ref->id] : from_outside(*ref);
-    for (; !waiting.empty(); waiting.pop_back()) {
-      if (const std::uint32_t nearer = add(own(waiting.back()))) entry = nearer;
-      passes_on[waiting.back()] = entry;
-    }
-    return entry;
-  };
-  for_each_class(program, [&](ClassId id) {
-    if (!lookup.is_active(id.image)) return;
-    const std::uint32_t entry = inherited_from(&program[id].superclass);
-    if (entry != 0 && !own(id)) found[entry - 1].heirs.push_back(id);
-  });
-  std::erase_if(found, [](const Inheritance& each) { return each.heirs.empty(); });
-  return found;
+  return HeirFinder(lookup).run();
 }
 
 }  // namespace premain::predict

@@ -114,7 +114,7 @@ std::string effect_tags(const Event& event) {
   std::set<std::string_view> later;
   for (const Effect& effect : *event.effects) (effect.deferred ? later : now).insert(effect.tag);
   for (const std::string_view tag : now) later.erase(tag);
-  const std::string text = fmt::format("{}", fmt::join(now, ", "));
+  std::string text = fmt::format("{}", fmt::join(now, ", "));
   if (later.empty()) return text;
   return fmt::format("{}{}deferred: {}", text, now.empty() ? "" : "; ", fmt::join(later, ", "));
 }

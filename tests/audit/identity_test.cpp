@@ -68,7 +68,7 @@ TEST_F(Identity, SurvivesUnrelatedCodeInAStrippedBuild) {
 }
 
 TEST_F(Identity, SurvivesARenumberedGlobalInitializer) {
-  const std::string variables = "inline int a = puts(\"a\"); inline int b = puts(\"b\");";
+  const std::string variables = R"(inline int a = puts("a"); inline int b = puts("b");)";
   shop.app({{"Tables.cpp", variables}});
   save();
   shop.app({{"Tables.cpp", "inline int c = puts(\"c\");" + variables}});

@@ -10,5 +10,6 @@ int main(int argc, char** argv) {
   if (archive == nullptr || zip_stat(archive, argv[2], 0, &status) != 0) return 1;
   // NOLINTNEXTLINE(modernize-avoid-c-arrays): a vector would spend time on zeroing it.
   const auto contents = std::make_unique_for_overwrite<char[]>(status.size);
-  return zip_fread(zip_fopen(archive, argv[2], 0), contents.get(), status.size) > 0 ? 0 : 1;
+  zip_file_t* member = zip_fopen(archive, argv[2], 0);
+  return member != nullptr && zip_fread(member, contents.get(), status.size) > 0 ? 0 : 1;
 }

@@ -35,7 +35,7 @@ TEST_P(Initializes, AppearUnderTheEventThatFirstTriggersThem) {
 
 TEST_P(Initializes, AMessageToSuperReachesOnlyTheSuperclass) {
   const Launch launch = launch_of(
-      a_class("Base", "+ (void)initialize { puts(\"b\"); } + (void)start { puts(\"s\"); }") +
+      a_class("Base", R"(+ (void)initialize { puts("b"); } + (void)start { puts("s"); })") +
       a_class("Leaf", "+ (void)initialize { puts(\"l\"); } + (void)load { [super start]; }",
               "Base"));
   EXPECT_THAT(initialized(launch.events.at(0)), ElementsAre("Base +[Base initialize]"));

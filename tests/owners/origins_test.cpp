@@ -97,7 +97,7 @@ TEST_P(Origins, ComeFromALinkMapHoweverItWasSaved) {
 
 TEST_P(Origins, FilesOfAnotherBuildAreAGapInNames) {
   shop.sh("mv symbols old && mv App.map old");
-  build("puts(\"more\"); puts(\"and more\");");
+  build(R"(puts("more"); puts("and more");)");
   expect_unnamed(stripped({.dsyms = {shop / "old"}}), {"dsym-mismatch"});
   expect_unnamed(stripped({.link_maps = {shop / "old/App.map"}}), {"link-map-mismatch"});
   expect_named(stripped({.dsyms = {shop / "old", shop / "symbols"}}), "dwarf");
