@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <cstdint>
 #include <cstdlib>
 
 #ifdef __GLIBC__
@@ -22,6 +23,10 @@ void prepare_heap() {
   std::free(growth);
   const char* const end = static_cast<char*>(sbrk(0));
   if (end > start) madvise(start, static_cast<std::size_t>(end - start), MADV_HUGEPAGE);
+  // A huge page starts at a multiple of its size, so the room before the first is left unused.
+  constexpr std::uintptr_t huge_page = 2 << 20;
+  [[maybe_unused]] static const void* volatile const before_first =
+      std::malloc(huge_page - (reinterpret_cast<std::uintptr_t>(start) % huge_page));
 #endif
 }
 

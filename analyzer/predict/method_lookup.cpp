@@ -1,7 +1,6 @@
 #include "predict/method_lookup.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "core/names.hpp"
 #include "predict/image_order.hpp"
@@ -14,10 +13,6 @@ constexpr std::size_t deepest_lineage = 256;
 
 std::string_view selector_of(const Implementation& implementation) {
   return implementation.method.selector;
-}
-
-std::uint32_t hash_of(std::string_view name) {
-  return static_cast<std::uint32_t>(std::hash<std::string_view>()(name)) | 0x80000000U;
 }
 
 }  // namespace
@@ -44,49 +39,19 @@ std::optional<AnyClass> MethodLookup::get(const ClassRef& ref) const {
   return AnyClass{.name = class_of_symbol(ref.symbol)};
 }
 
-// Open addressing: a node for each of 40,000 classes would cost more than reading them did.
-MethodLookup::NameSlot& MethodLookup::name_slot(std::string_view name, std::uint32_t hash) {
-  for (std::size_t at = hash;; ++at) {
-    NameSlot& slot = by_name_[at & (by_name_.size() - 1)];
-    if (slot.hash == 0 || (slot.hash == hash && program_[slot.id].name == name)) return slot;
-  }
-}
-
-// objc4: addNamedClass keeps the first that it meets, and it meets images in reverse load order.
-void MethodLookup::index_names() {
-  if (!by_name_.empty()) return;
-  std::size_t count = 1;
-  for (const ImageFacts& image : program_.images) count += image.classes.size();
-  by_name_.resize(std::bit_ceil(count + (count / 2)));
-  for (auto image = static_cast<ImageId>(program_.images.size()); image-- > 0;) {
-    const std::vector<Class>& classes = program_.images[image].classes;
-    for (std::uint32_t index = 0; active_[image] && index < classes.size(); ++index) {
-      if (!classes[index].listed || classes[index].name.empty()) continue;
-      const std::uint32_t hash = hash_of(classes[index].name);
-      NameSlot& slot = name_slot(classes[index].name, hash);
-      if (slot.hash != 0) {
-        namesakes_.emplace_back(slot.id, ClassId{image, index});
-      } else {
-        slot = {hash, {image, index}};
-      }
-    }
-  }
+const NameIndex& MethodLookup::names() {
+  return by_name_ ? *by_name_ : by_name_.emplace(program_, active_);
 }
 
 std::optional<ClassId> MethodLookup::named(std::string_view name) {
-  index_names();
-  const auto find = [&](std::string_view spelling) {
-    const NameSlot& slot = name_slot(spelling, hash_of(spelling));
-    return slot.hash == 0 ? std::nullopt : std::optional(slot.id);
-  };
-  if (const std::optional<ClassId> found = find(name)) return found;
+  if (const std::optional<ClassId> found = names().find(name)) return found;
   const std::optional<std::string> mangled = swift_runtime_name_of(name);
-  return mangled ? find(*mangled) : std::nullopt;
+  return mangled ? names().find(*mangled) : std::nullopt;
 }
 
-const std::vector<std::pair<ClassId, ClassId>>& MethodLookup::namesakes() {
-  if (program_.images.size() > 1) index_names();
-  return namesakes_;
+std::vector<std::pair<ClassId, ClassId>> MethodLookup::namesakes() {
+  if (program_.images.size() < 2) return {};
+  return names().namesakes();
 }
 
 std::optional<AnyClass> MethodLookup::superclass(const AnyClass& cls) const {

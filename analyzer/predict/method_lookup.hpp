@@ -12,6 +12,7 @@
 
 #include "core/facts.hpp"
 #include "predict/event_order.hpp"
+#include "predict/name_index.hpp"
 
 namespace premain::predict {
 
@@ -57,7 +58,7 @@ class MethodLookup {
   /// What objc_getClass finds among the program's classes.
   std::optional<ClassId> named(std::string_view name);
   /// Pairs of classes with one name: the one that `named` finds, and one that it hides.
-  const std::vector<std::pair<ClassId, ClassId>>& namesakes();
+  std::vector<std::pair<ClassId, ClassId>> namesakes();
 
   /// Of a class outside the program, only that it descends from NSObject is known.
   std::optional<AnyClass> superclass(const AnyClass& cls) const;
@@ -76,21 +77,13 @@ class MethodLookup {
   std::string name_of(const Implementation& implementation) const;
 
  private:
-  void index_names();
-  struct NameSlot {
-    std::uint32_t hash = 0;  ///< 0 while the slot is free.
-    ClassId id;
-  };
-
-  /// The slot that holds `name`, or else the free one where it belongs.
-  NameSlot& name_slot(std::string_view name, std::uint32_t hash);
+  const NameIndex& names();
 
   const Program& program_;
   std::vector<bool> active_;
   std::map<AnyClass, std::vector<CategoryId>> categories_;
   std::map<std::pair<AnyClass, Side>, std::vector<Implementation>> by_selector_;
-  std::vector<NameSlot> by_name_;
-  std::vector<std::pair<ClassId, ClassId>> namesakes_;
+  std::optional<NameIndex> by_name_;
 };
 
 /// The `self` of a +load.
