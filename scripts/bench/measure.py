@@ -1,6 +1,7 @@
 """Times commands with hyperfine, and holds the results to their targets."""
 
 import json
+import os
 import shlex
 import statistics
 import subprocess
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 Command = list[str | Path]
+ROUNDS = 7
 
 
 @dataclass
@@ -23,9 +25,10 @@ class Bench:
         self.missed = 0
         folder.mkdir(parents=True, exist_ok=True)
 
-    def compare(self, commands: dict[str, Command], runs: int = 10) -> dict[str, Timing]:
+    def compare(self, commands: dict[str, Command], runs: int = 5) -> dict[str, Timing]:
         """Medians. The commands take turns, so that a busy moment slows them all alike."""
-        rounds = [{k: self._hyperfine(v, runs) for k, v in commands.items()} for _ in range(3)]
+        os.sync()  # Or the files that were just generated would be written out meanwhile.
+        rounds = [{k: self._hyperfine(v, runs) for k, v in commands.items()} for _ in range(ROUNDS)]
         timings = {}
         for label in commands:
             timing = Timing(

@@ -26,7 +26,7 @@ def command(bench: Bench, count: int) -> Command:
 
 def run(bench: Bench) -> None:
     many, few = bench.compare(
-        {"10,000 events": command(bench, 100), "1,000 events": command(bench, 10)}, runs=5
+        {"10,000 events": command(bench, 100), "1,000 events": command(bench, 10)}
     ).values()
     # Sorting makes it n log n, which is 13.3 times.
     bench.at_most("time for 10 times the events", many.seconds / few.seconds, 13.3)
