@@ -25,7 +25,6 @@ def run(bench: Bench) -> None:
     )
     assert count_events(ipa) == 40 * generate.events_in(1000)
     premain, inflate = bench.compare(
-        {"premain": ["premain", ipa], "inflating the binary": ["inflate_member", ipa, BINARY]},
-        runs=5,
+        {"premain": ["premain", ipa], "inflating the binary": ["inflate_member", ipa, BINARY]}
     ).values()
     bench.at_most("time against inflating", premain.seconds / inflate.seconds, 1.5)
