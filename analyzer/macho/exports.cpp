@@ -43,9 +43,7 @@ std::optional<Export> find_export(const Image& image, std::string_view name) {
   return std::nullopt;
 }
 
-std::optional<std::uint64_t> local_target(const Image& image, std::uint64_t slot) {
-  const Pointer pointer = image.pointers.at(slot);
-  if (pointer.is_address()) return pointer.address;
+std::optional<std::uint64_t> own_definition(const Image& image, const Pointer& pointer) {
   if (!pointer.is_import() || pointer.import.library > 0) return std::nullopt;
   try {
     const auto own = find_export(image, pointer.import.name);

@@ -18,8 +18,15 @@ struct Export {
 /// Looks `name` up in the export trie. Throws Malformed if the trie is damaged.
 std::optional<Export> find_export(const Image& image, std::string_view name);
 
-/// The address in `image` that the pointer at `slot` leads to. A bind counts if it is to one of the
-/// image's own symbols, as it is for a weak definition or under -flat_namespace.
-std::optional<std::uint64_t> local_target(const Image& image, std::uint64_t slot);
+/// Where a bind to one of the image's own symbols leads, as for a weak definition or under
+/// -flat_namespace.
+std::optional<std::uint64_t> own_definition(const Image& image, const Pointer& pointer);
+
+/// The address in `image` that the pointer at `slot` leads to, directly or by such a bind.
+inline std::optional<std::uint64_t> local_target(const Image& image, std::uint64_t slot) {
+  const Pointer pointer = image.pointers.at(slot);
+  if (pointer.is_address()) return pointer.address;
+  return own_definition(image, pointer);
+}
 
 }  // namespace premain::macho

@@ -72,30 +72,31 @@ MethodList MethodReader::operator()(MethodListId list) {
 }
 
 bool RepeatFinder::operator()(MethodListId list) {
-  const auto header = image_->memory.read(list, 8);
-  if (!header || header->u32(4) < 2 || header->u32(4) > budget_) return false;
-  const std::uint64_t count = header->u32(4);
-  const std::uint64_t size = header->u32(0) & entry_size_mask;
-  const auto entries = image_->memory.read(list + 8, count * size);
-  if (!entries || size < relative_entry_size) return false;
+  const Bytes rest = image_->memory.from(list);
+  if (rest.size() < 8) return false;
+  const std::uint64_t count = rest.u32(4);
+  const std::uint64_t size = rest.u32(0) & entry_size_mask;
+  const std::uint64_t end = 8 + (count * size);
+  if (count < 2 || count > budget_ || size < relative_entry_size || end > rest.size()) return false;
   budget_ -= count;
-  last_list_with_.resize(1U << 10);
   // Every pointer format keeps the low bits of its target in place.
-  const bool relative = (header->u32(0) & flag_relative) != 0;
-  const std::uint32_t mask = image_->commands.pointer_size == 8 ? ~0U : 0x3ffffff;
-  const auto name_at = [=, bytes = *entries](std::uint64_t at) {
-    return relative ? bytes.u32(at) + static_cast<std::uint32_t>(at) : bytes.u32(at) & mask;
+  const std::uint32_t relative = (rest.u32(0) & flag_relative) != 0 ? ~0U : 0;
+  const std::uint32_t mask = image_->commands.pointer_size == 8 ? ~0U : relative | 0x3ffffff;
+  const auto name_at = [=](std::uint64_t at) {
+    return (rest.u32(at) + (static_cast<std::uint32_t>(at) & relative)) & mask;
   };
-  bool suspect = false;
+  if (last_list_with_.empty()) last_list_with_.resize(1U << hash_bits);
   const std::span<MethodListId> last = last_list_with_;
-  for (std::uint64_t at = 0; at < count * size; at += size) {
-    suspect |= std::exchange(last[(name_at(at) * 0x9e3779b1U) >> 22], list) == list;
+  for (std::uint64_t at = 8; at < end; at += size) {
+    if (std::exchange(last[(name_at(at) * 0x9e3779b1U) >> (32 - hash_bits)], list) != list)
+      continue;
+    std::vector<std::uint32_t> names;
+    names.reserve(count);
+    for (std::uint64_t each = 8; each < end; each += size) names.push_back(name_at(each));
+    std::ranges::sort(names);
+    return std::ranges::adjacent_find(names) != names.end();
   }
-  if (!suspect) return false;
-  std::vector<std::uint32_t> names;
-  for (std::uint64_t at = 0; at < entries->size(); at += size) names.push_back(name_at(at));
-  std::ranges::sort(names);
-  return std::ranges::adjacent_find(names) != names.end();
+  return false;
 }
 
 }  // namespace premain::macho

@@ -29,6 +29,8 @@ class RepeatFinder {
   bool operator()(MethodListId list);
 
  private:
+  static constexpr unsigned hash_bits = 11;
+
   const Image* image_;
   std::uint64_t budget_;
   /// By a hash of the selector. Only a list that meets itself here needs sorting.

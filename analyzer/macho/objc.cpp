@@ -151,12 +151,9 @@ class Reader {
 
   // Method lists stand between one class_ro_t and the next, so each is a wait on memory.
   void prefetch(std::uint64_t cls) const {
-    for (const std::uint64_t side : {cls, image_.pointers.at(cls).address}) {
-      const auto ro = image_.memory.read(image_.pointers.at(side + (4 * word_)).address, 5 * word_);
-      if (!ro) continue;
-      __builtin_prefetch(&ro->text().front());
-      __builtin_prefetch(&ro->text().back());
-    }
+    const Pointers& pointers = image_.pointers;
+    pointers.prefetch(pointers.guess_at(cls + (4 * word_)), 4 * word_);
+    pointers.prefetch(pointers.guess_at(pointers.guess_at(cls) + (4 * word_)), 4 * word_);
   }
 
   void read_class(std::uint32_t index) {

@@ -22,6 +22,8 @@ struct Symbol {
   bool is_defined() const { return (type & 0xee) == 0x0e; }
 };
 
+class AddressSet;
+
 class SymbolTable {
  public:
   /// Throws Malformed if the table lies outside the slice.
@@ -37,6 +39,11 @@ class SymbolTable {
     const Bytes entry = entries_.sub(index * (8 + value_size_), 8 + value_size_);
     return {entry.u32(0), entry.u8(4), entry.word(8, value_size_)};
   }
+
+  /// The first symbol from `index` on whose value is one of `addresses`, or `size()`. The type bits
+  /// of all that it looks at are added to `types`.
+  std::uint64_t next_in(const AddressSet& addresses, std::uint64_t index,
+                        std::uint8_t& types) const;
 
   /// Empty if the name is damaged.
   std::string_view name(const Symbol& symbol) const;
@@ -54,17 +61,17 @@ class AddressSet {
   explicit AddressSet(std::vector<std::uint64_t> addresses);
 
   bool contains(std::uint64_t address) const {
-    return filter_[bucket(address)] && std::ranges::binary_search(sorted_, address);
+    return filter_[bucket(address)] != 0 && std::ranges::binary_search(sorted_, address);
   }
 
  private:
-  static constexpr unsigned filter_bits = 17;
+  static constexpr unsigned filter_bits = 16;
   static std::size_t bucket(std::uint64_t address) {
     return (address * 0x9e3779b97f4a7c15) >> (64 - filter_bits);
   }
 
   std::vector<std::uint64_t> sorted_;
-  std::vector<bool> filter_;
+  std::vector<std::uint8_t> filter_;
 };
 
 /// Assembler labels, and what `strip` leaves in a local symbol's place.
