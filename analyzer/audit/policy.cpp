@@ -1,22 +1,19 @@
 #include "audit/policy.hpp"
 
 #include <fmt/format.h>
-#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <functional>
 #include <set>
 
+#include "audit/yaml_document.hpp"
 #include "core/text.hpp"
-#include "premain/error.hpp"
 
 namespace premain::audit {
 namespace {
 
 using Names = std::vector<std::string>;
 using YAML::Node;
-
-constexpr std::size_t largest_file = 1 << 20;
 
 // In the order of their enums.
 Names kinds() { return {"class_load", "category_load", "routine", "constructor"}; }
@@ -48,9 +45,7 @@ Names rules() {
           "unused-allowance"};
 }
 
-[[noreturn]] void fail(const Node& node, std::string_view what) {
-  throw Error(fmt::format("has a mistake at line {}: {}", node.Mark().line + 1, what));
-}
+[[noreturn]] void fail(const Node& node, std::string_view what) { fail_at(node.Mark(), what); }
 
 std::string text_of(const Node& node) {
   if (!node.IsScalar() || trim(node.Scalar()).empty())
@@ -187,21 +182,7 @@ Policy read_document(const Node& top) {
 
 }  // namespace
 
-Policy read_policy(std::string_view text) {
-  if (text.size() > largest_file) throw Error("is past the limit of 1 MiB for a config");
-  try {
-    std::string lines;
-    while (!text.empty()) lines.append(take_line(text)).append("\n");
-    std::vector<Node> documents = YAML::LoadAll(lines);
-    std::erase_if(documents, [](const Node& document) { return document.IsNull(); });
-    if (documents.size() > 1) fail(documents[1], "a second YAML document begins; keep one");
-    return documents.empty() ? Policy() : read_document(documents.front());
-  } catch (const YAML::Exception& problem) {
-    throw Error(fmt::format(
-        "is not valid YAML at line {}: {}; indent with spaces, and quote patterns that hold [ or *",
-        problem.mark.line + 1, problem.msg));
-  }
-}
+Policy read_policy(std::string_view text) { return read_document(load_yaml_document(text)); }
 
 bool needs_code(std::string_view rule) {
   return rule == "initialize-before-load" || rule == "repeated-initialize" ||

@@ -70,6 +70,14 @@ TEST_F(Config, AMistakeIsNamedWithItsLine) {
   expect_refused(check_with("forbid: [ui]\nforbid: [file]"), "given twice");
   expect_refused(check_with("require: [*Tracker]"), "not valid YAML");
   expect_refused(check_with("version: 2"), "upgrade premain");
+  expect_refused(check_with("# A JSON habit\n{\"version\": 1},"), "line 2: a comma");
+}
+
+TEST_F(Config, AliasesWorkButCannotMultiplyALargeFile) {
+  expect_pass(check_with("budgets: {events: &most 1000, libraries: *most}"));
+  std::string bomb = "require:\n  - &long " + std::string(500'000, 'x');
+  for (int i = 0; i < 50'000; ++i) bomb += "\n  - *long";
+  expect_refused(check_with(bomb), "too many aliases");
 }
 
 using Audits = AuditSuite;
