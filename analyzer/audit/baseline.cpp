@@ -20,7 +20,7 @@
 namespace premain::audit {
 namespace {
 
-constexpr int version = 1;
+constexpr unsigned version = 1;
 constexpr std::string_view rewrite =
     "write it again with 'premain check INPUT --write-baseline FILE'";
 
@@ -164,10 +164,10 @@ Report read_baseline(std::string_view text) {
       const Json object = parse_json(line);
       if (std::exchange(versioned, true)) {
         reader.add(object);
-      } else if (object.at("baseline_version").get<int>() != version) {
+      } else if (const auto found = whole_number(object.at("baseline_version")); found != version) {
         throw Error(fmt::format(
             "is a baseline of version {}, which this release does not know; upgrade premain",
-            object["baseline_version"].get<int>()));
+            found));
       }
     } catch (const Json::exception&) {
       throw Error(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <nlohmann/json.hpp>
 #include <string_view>
 
@@ -11,6 +12,11 @@ using Json = nlohmann::ordered_json;
 /// it would recurse as far.
 inline Json parse_json(std::string_view text) {
   return Json::parse(text, [](int depth, Json::parse_event_t, const Json&) { return depth < 16; });
+}
+
+/// Throws Json::exception for a fraction or a negative number, which `get` would convert.
+inline std::uint64_t whole_number(const Json& json) {
+  return json.get_ref<const Json::number_unsigned_t&>();
 }
 
 }  // namespace premain

@@ -9,7 +9,7 @@
 
 namespace premain::report {
 
-constexpr int schema_version = 1;
+constexpr unsigned schema_version = 1;
 
 /// An object with `schema_version` and `tool`, for a command to add its answer to.
 Json json_document();

@@ -20,7 +20,7 @@ void read(const Json& json, bool& value) { value = json.get<bool>(); }
 
 template <std::unsigned_integral T>
 void read(const Json& json, T& value) {
-  value = json.get<T>();
+  value = static_cast<T>(whole_number(json));
 }
 
 template <class T>
@@ -192,7 +192,8 @@ void read(const Json& json, Launch& launch) {
 Report from_json(std::string_view text) {
   try {
     const Json document = parse_json(text);
-    if (const int found = document.at("schema_version"); found != report::schema_version) {
+    if (const auto found = whole_number(document.at("schema_version"));
+        found != report::schema_version) {
       throw Error(fmt::format(
           "is a report of version {}, which this release does not know; upgrade premain", found));
     }

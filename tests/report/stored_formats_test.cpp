@@ -48,6 +48,7 @@ TEST(SavedReports, ADamagedOrLaterOneIsRefused) {
   };
   expect_refused(open(stored.substr(0, stored.size() / 2)), "saved.json is not");
   expect_refused(open(R"({"schema_version": 2, "launches": []})"), "upgrade premain");
+  expect_refused(open(R"({"schema_version": 1e99, "launches": []})"), "not a whole premain report");
   expect_refused(open(read_file(sample("premain.baseline"))), "is a baseline");
 }
 
