@@ -4,6 +4,7 @@
 # of each package that they, or code compiled into the program, come from.
 cmake_minimum_required(VERSION 3.24)
 set(compiled_in cli11 libcapstone nlohmann_json)
+set(licences ${STAGE}/share/doc/premain/licenses)
 
 file(REAL_PATH ${ENVIRONMENT} environment)
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${BUILT} RESOLVED_DEPENDENCIES_VAR libraries
@@ -30,14 +31,13 @@ function(copy_licence record name)
   string(JSON unpacked GET "${record}" extracted_package_dir)
   string(JSON version GET "${record}" version)
   string(JSON terms GET "${record}" license)
-  set(folder ${STAGE}/share/doc/premain/licenses)
-  file(APPEND ${folder}/INDEX "${name} ${version}: ${terms}\n")
+  file(APPEND ${licences}/INDEX "${name} ${version}: ${terms}\n")
   file(GLOB texts ${unpacked}/info/licenses/* ${unpacked}/share/licenses/*/*)
   if(NOT texts)
     message(FATAL_ERROR "No licence of ${name} is in ${unpacked}. If the package cache was "
       "cleaned, delete ${ENVIRONMENT} and run this again.")
   endif()
-  file(COPY ${texts} DESTINATION ${folder}/${name})
+  file(COPY ${texts} DESTINATION ${licences}/${name})
 endfunction()
 
 file(GLOB records ${environment}/conda-meta/*.json)
@@ -55,6 +55,10 @@ foreach(path IN LISTS records)
   endforeach()
   if(used OR name IN_LIST compiled_in)
     copy_licence("${record}" ${name})
+  elseif(name MATCHES "^ld_impl_")
+    # The packages of libgcc and libstdc++ hold only their exception to the GPL. GNU ld's holds the GPL.
+    string(JSON unpacked GET "${record}" extracted_package_dir)
+    file(COPY ${unpacked}/info/licenses/COPYING3 DESTINATION ${licences})
   endif()
 endforeach()
 if(unlicensed)
