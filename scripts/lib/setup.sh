@@ -4,12 +4,18 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)
 build=$root/build
-prefix=${PREMAIN_ENV:-$build/env}
 
 die() {
   echo "premain: $*" >&2
   exit 2
 }
+
+# conda-forge's compilers do not run from a path that has a space.
+prefix=$build/env
+[[ $prefix != *' '* ]] || prefix=${XDG_CACHE_HOME:-$HOME/.cache}/premain/env
+prefix=${PREMAIN_ENV:-$prefix}
+[[ $prefix != *' '* ]] ||
+  die "the compiler cannot run from '$prefix'; set PREMAIN_ENV to a folder with no space in its path"
 
 package_manager() {
   command -v micromamba || command -v mamba || command -v conda ||
