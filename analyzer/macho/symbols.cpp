@@ -16,9 +16,9 @@ std::uint64_t SymbolTable::next_in(const AddressSet& addresses, std::uint64_t in
                                    std::uint8_t& types) const {
   std::uint8_t seen = 0;
   for (; index < size_; ++index) {
-    const Bytes entry = entries_.sub(index * (8 + value_size_), 8 + value_size_);
-    seen |= entry.u8(4);
-    if (addresses.contains(entry.word(8, value_size_))) break;
+    const Symbol symbol = (*this)[index];
+    seen |= symbol.type;
+    if (addresses.contains(symbol.value)) break;
   }
   types |= seen;
   return index;
