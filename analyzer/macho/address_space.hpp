@@ -42,15 +42,6 @@ class AddressSpace {
     return slice_.sub(found->offset_of(address), size);
   }
 
-  /// The bytes from `address` to its region's end; empty unless all of them can be read.
-  Bytes from(std::uint64_t address) const {
-    const Region* found = region(address);
-    if (found == nullptr) return {};
-    const std::uint64_t offset = found->offset_of(address);
-    const std::uint64_t size = found->size - (address - found->address);
-    return is_encrypted(offset, size) ? Bytes() : slice_.sub(offset, size);
-  }
-
   std::optional<std::string_view> string_at(std::uint64_t address) const;
 
   /// `address` without its Thumb bit, if it lies in an executable segment.

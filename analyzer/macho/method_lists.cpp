@@ -72,18 +72,20 @@ MethodList MethodReader::operator()(MethodListId list) {
 }
 
 bool RepeatFinder::operator()(MethodListId list) {
-  const Bytes rest = image_->memory.from(list);
-  if (rest.size() < 8) return false;
-  const std::uint64_t count = rest.u32(4);
-  const std::uint64_t size = rest.u32(0) & entry_size_mask;
+  const auto header = image_->memory.read(list, 8);
+  if (!header) return false;
+  const std::uint64_t count = header->u32(4);
+  const std::uint64_t size = header->u32(0) & entry_size_mask;
+  if (count < 2 || count > budget_ || size < relative_entry_size) return false;
   const std::uint64_t end = 8 + (count * size);
-  if (count < 2 || count > budget_ || size < relative_entry_size || end > rest.size()) return false;
+  const auto whole = image_->memory.read(list, end);
+  if (!whole) return false;
   budget_ -= count;
   // Every pointer format keeps the low bits of its target in place.
-  const std::uint32_t relative = (rest.u32(0) & flag_relative) != 0 ? ~0U : 0;
+  const std::uint32_t relative = (header->u32(0) & flag_relative) != 0 ? ~0U : 0;
   const std::uint32_t mask = image_->commands.pointer_size == 8 ? ~0U : relative | 0x3ffffff;
-  const auto name_at = [=](std::uint64_t at) {
-    return (rest.u32(at) + (static_cast<std::uint32_t>(at) & relative)) & mask;
+  const auto name_at = [=, bytes = *whole](std::uint64_t at) {
+    return (bytes.u32(at) + (static_cast<std::uint32_t>(at) & relative)) & mask;
   };
   if (last_list_with_.empty()) last_list_with_.resize(1U << hash_bits);
   const std::span<MethodListId> last = last_list_with_;
