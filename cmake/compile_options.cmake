@@ -7,7 +7,7 @@ function(premain_compile_options target)
   if(PREMAIN_SANITIZE)
     target_compile_options(${target} PRIVATE
       -gline-tables-only -fno-omit-frame-pointer -fsanitize=${PREMAIN_SANITIZERS} -fno-sanitize-recover=all)
-    target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
+    target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS PREMAIN_SANITIZE)
     target_link_options(${target} PUBLIC -fsanitize=${PREMAIN_SANITIZERS})
   endif()
 endfunction()

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <ranges>
 #include <tuple>
-#include <unordered_set>
 
 #include "code/event_reading.hpp"
 #include "core/text.hpp"
@@ -197,10 +196,11 @@ void EventReading::add_globals(Behaviour& out) const {
 
 void EventReading::add_strings_and_marks(Behaviour& out) const {
   Fingerprint fingerprint;
-  std::unordered_set<std::uint64_t> seen;
+  Memo<bool> seen;
   for (const TextUse& use : machine_.journal.uses) {
-    if (!seen.insert((2ULL * use.text) + (use.kind == TextUse::Kind::function ? 1 : 0)).second)
-      continue;
+    const std::uint64_t key = (2ULL * use.text) + (use.kind == TextUse::Kind::function ? 1 : 0);
+    if (seen.known(key) != nullptr) continue;
+    seen.set(key, true);
     const std::string_view text = world_.text(use.text);
     use.add_to(fingerprint, text);
     if (use.kind == TextUse::Kind::string && !use.deferred && out.strings.size() < most_strings &&

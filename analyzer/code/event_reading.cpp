@@ -50,7 +50,7 @@ void EventReading::end_lives(State& state) {
 // It has a budget of its own, and what it writes is not there for the next event.
 void EventReading::read_deferred_code(State state) {
   Journal& journal = machine_.journal;
-  const GlobalLedger ledger = journal.globals;
+  GlobalLedger ledger = std::exchange(journal.globals, {});
   journal.in_deferred_code = true;
 
   machine_.forget_summaries();
@@ -74,7 +74,7 @@ void EventReading::read_deferred_code(State state) {
     facts_.append(paths.facts);
     state.cells = paths.cells;
   }
-  journal.globals = ledger;
+  journal.globals = std::move(ledger);
 }
 
 }  // namespace premain::code

@@ -156,7 +156,7 @@ class Outliner {
       note('=', op.size);
       return;
     } else if (is_number(op.b) && (op.kind != Kind::add || is_number(op.a))) {
-      note('#', op.b.value);
+      note('#', std::int64_t{op.b.value});
     }
     if (op.reg < register_count) registers[op.reg] = result;
   }
@@ -188,7 +188,9 @@ class Outliner {
         if (op.b.base == Operand::Base::address && (target < start.address || target >= end))
           leave_for({at.image, target});
         if (op.kind != Kind::call) continue;
-        for (const Register reg : decoder_.abi().clobbered) registers.at(reg).reset();
+        for (Register reg = 0; reg < scratch; ++reg) {
+          if ((decoder_.abi().clobbered >> reg & 1) != 0) registers.at(reg).reset();
+        }
       }
     }
   }

@@ -75,7 +75,10 @@ bool can_decode(std::string_view arch) {
 }
 
 struct Simulation::Parts {
-  Parts(const dyld::Process& process, predict::MethodLookup& lookup) : world(process, lookup) {}
+  Parts(const dyld::Process& process, predict::MethodLookup& lookup, Detail wanted)
+      : world(process, lookup), detail(wanted) {
+    if (detail != Detail::all_calls) shared.emplace();
+  }
 
   // The runtime calls a +load as a function, so being called does not initialize its class.
   std::unique_ptr<EventReading> read(const predict::Step& step, const CellMap& from,
@@ -98,20 +101,32 @@ struct Simulation::Parts {
     return reading;
   }
 
+  // The memory of an image that was passed over is as it would have been at any time before now.
+  std::unique_ptr<EventReading> read_next(const predict::Step& step) {
+    for (;;) {
+      std::unique_ptr<EventReading> reading = read(step, cells);
+      const auto met = std::ranges::find_if(
+          passed_over, [&](const auto& steps) { return world.has_met(steps.front().image); });
+      if (met == passed_over.end()) return reading;
+      for (const predict::Step& earlier : *met) cells = read(earlier, cells)->cells();
+      passed_over.erase(met);
+    }
+  }
+
   World world;
+  Detail detail;
   CellMap cells;
+  std::vector<std::vector<predict::Step>> passed_over;
   std::optional<SharedCalls> shared;
 };
 
-Simulation::Simulation(const dyld::Process& process, predict::MethodLookup& lookup, Calls calls)
-    : parts_(std::make_unique<Parts>(process, lookup)) {
-  if (calls == Calls::first) parts_->shared.emplace();
-}
+Simulation::Simulation(const dyld::Process& process, predict::MethodLookup& lookup, Detail detail)
+    : parts_(std::make_unique<Parts>(process, lookup, detail)) {}
 
 Simulation::~Simulation() = default;
 
 Behaviour Simulation::run(const predict::Step& step, const std::vector<predict::Step>& nested) {
-  const auto reading = parts_->read(step, parts_->cells);
+  const auto reading = parts_->read_next(step);
   Behaviour behaviour = reading->describe();
   // What it reads of a library that it opens may have been set up by then.
   if (reads_globals_of(behaviour, nested)) {
@@ -119,11 +134,31 @@ Behaviour Simulation::run(const predict::Step& step, const std::vector<predict::
     for (const predict::Step& inner : nested) opened = parts_->read(inner, opened)->cells();
     behaviour = parts_->read(step, either(parts_->world, parts_->cells, opened))->describe();
   }
-  if (reading->depends_on_earlier_events())
+  if (reading->depends_on_earlier_events() &&
+      (parts_->detail != Detail::to_show || behaviour.work.does_nothing))
     compare_with_running_first(behaviour,
                                parts_->read(step, {}, limits::lineage_if_first)->describe());
   parts_->cells = reading->cells();
   return behaviour;
+}
+
+std::optional<std::vector<Behaviour>> Simulation::run_alone(
+    const std::vector<predict::Step>& steps) {
+  const World& world = parts_->world;
+  std::vector<Behaviour> behaviours;
+  for (const predict::Step& step : steps) {
+    const std::vector<FoundAct>& acts = behaviours.emplace_back(run(step)).acts;
+    if (world.images_met() > 1 || world.has_used_tables ||
+        std::ranges::find(acts, FoundAct::Kind::opening, &FoundAct::kind) != acts.end())
+      return std::nullopt;
+  }
+  return behaviours;
+}
+
+bool Simulation::pass_over(const std::vector<predict::Step>& steps) {
+  if (parts_->world.has_met(steps.front().image)) return false;
+  parts_->passed_over.push_back(steps);
+  return true;
 }
 
 std::vector<Behaviour> Simulation::run_unordered(const std::vector<predict::Step>& steps) {

@@ -16,9 +16,9 @@ void Bytes::fail(std::uint64_t offset, std::uint64_t count) const {
       fmt::format("{} bytes at offset {:#x} are outside the {} that exist", count, offset, size()));
 }
 
-std::uint64_t Cursor::uleb() {
-  std::uint64_t value = 0;
-  for (unsigned shift = 0; shift < 64; shift += 7) {
+std::uint64_t Cursor::longer_uleb(std::uint8_t first) {
+  std::uint64_t value = first & 0x7fU;
+  for (unsigned shift = 7; shift < 64; shift += 7) {
     const std::uint64_t byte = u8();
     value |= (byte & 0x7f) << shift;
     if (byte < 0x80) return value;

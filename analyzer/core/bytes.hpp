@@ -90,12 +90,17 @@ class Cursor {
 
   bool done() const { return offset_ >= bytes_.size(); }
   std::uint8_t u8() { return bytes_.u8(offset_++); }
-  std::uint64_t uleb();
+  std::uint64_t uleb() {
+    const std::uint8_t first = u8();
+    return first < 0x80 ? first : longer_uleb(first);
+  }
   std::int64_t sleb();
   std::string_view c_string();
   Bytes take(std::uint64_t count);
 
  private:
+  std::uint64_t longer_uleb(std::uint8_t first);
+
   Bytes bytes_;
   std::uint64_t offset_;
 };

@@ -5,6 +5,8 @@
 #include <atomic>
 #include <cstddef>
 #include <functional>
+#include <mutex>
+#include <utility>
 
 namespace premain {
 
@@ -25,5 +27,22 @@ class Jobs {
 /// Calls `work` with each index below `count`, the lowest first, and waits for all. If any throw,
 /// so does this, with what the lowest of them threw.
 void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work);
+
+/// Work that a spare thread may get to before the thread that needs it.
+class Errand {
+ public:
+  explicit Errand(std::function<void()> work) : work_(std::move(work)) {}
+
+  /// Does the work, or waits for the thread that is doing it. If it throws, it is still to be done.
+  void finish() {
+    const std::scoped_lock lock(mutex_);
+    if (work_) work_();
+    work_ = nullptr;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::function<void()> work_;
+};
 
 }  // namespace premain

@@ -84,7 +84,14 @@ std::string_view without_byte_order_mark(std::string_view text) {
 
 std::string_view take_line(std::string_view& text) {
   std::size_t end = 0;
-  while (end < text.size() && text[end] != '\n' && text[end] != '\r') ++end;
+  // A stretch at a time, or a file with one kind of line end would be searched whole for the other.
+  for (constexpr std::size_t stretch = 256; end < text.size();) {
+    std::string_view part = text.substr(end, stretch);
+    part = part.substr(0, part.find('\n'));
+    part = part.substr(0, part.find('\r'));
+    end += part.size();
+    if (part.size() < stretch) break;
+  }
   const std::string_view line = text.substr(0, end);
   text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
   return line;

@@ -37,9 +37,8 @@ class CensusTaker {
  public:
   explicit CensusTaker(const Binary& image)
       : image_(image),
-        shift_(image.commands.pointer_size == 8 ? 3 : 2),
         budget_(image.bytes.size() / 4),
-        written_(((image.bytes.size() >> shift_) / 64) + 1) {
+        written_(image.commands.tables.chained_fixups ? SlotSet(image) : read_rebases(image)) {
     for (const Section& section : image.commands.sections) {
       if (holds_references(section)) references_.push_back({section.offset, section.size});
     }
@@ -49,14 +48,16 @@ class CensusTaker {
     if (const auto& table = image_.commands.tables.chained_fixups) {
       walk_chains(table->in(image_.bytes));
     } else {
-      walk_opcodes();
+      walk_binds();
     }
     // A segment is mapped, so a page of the file is a page of memory.
-    const std::uint64_t words_in_a_page = (page_size_of(image_.arch) >> shift_) / 64;
+    const std::uint64_t words_in_a_page =
+        page_size_of(image_.arch) / image_.commands.pointer_size / 64;
+    const std::vector<std::uint64_t>& written = written_.bits();
     std::uint64_t next_page = 0;
-    for (std::uint64_t i = 0; i < written_.size(); ++i) {
-      if (written_[i] == 0) continue;
-      census_.pointers += static_cast<std::uint64_t>(std::popcount(written_[i]));
+    for (std::uint64_t i = 0; i < written.size(); ++i) {
+      if (written[i] == 0) continue;
+      census_.pointers += static_cast<std::uint64_t>(std::popcount(written[i]));
       if (i < next_page) continue;
       ++census_.pages;
       next_page = ((i / words_in_a_page) + 1) * words_in_a_page;
@@ -72,8 +73,7 @@ class CensusTaker {
 
   void mark(std::uint64_t offset) {
     if (offset >= image_.bytes.size()) throw Malformed("a fixup is outside the file");
-    const std::uint64_t slot = offset >> shift_;
-    written_[slot / 64] |= std::uint64_t{1} << (slot % 64);
+    written_.add(offset);
   }
 
   // Whether this is the first bind of the import `index` to data.
@@ -85,8 +85,7 @@ class CensusTaker {
     return true;
   }
 
-  void walk_opcodes() {
-    for_each_rebase(image_, [&](std::uint64_t offset) { mark(offset); });
+  void walk_binds() {
     // The slot of a weak bind has a rebase or another bind too.
     const Binds& binds = image_.pointers.binds();
     in_data_.assign(binds.slots.imports(), 0);
@@ -158,10 +157,8 @@ class CensusTaker {
   }
 
   const Binary& image_;
-  unsigned shift_;
   std::uint64_t budget_;
-  /// A bit for each word of the file.
-  std::vector<std::uint64_t> written_;
+  SlotSet written_;
   std::vector<Range> references_;
   std::vector<std::uint8_t> in_data_;
   FixupCensus census_;

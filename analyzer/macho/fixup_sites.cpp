@@ -25,9 +25,9 @@ bool FixupSites::holds_pointer(std::uint64_t address) {
   if (image_->commands.tables.rebases.size == 0)
     return pointer.address > image_->commands.base &&
            image_->memory.region(pointer.address) != nullptr;
-  if (rebased_.empty()) rebased_ = read_rebases();
+  if (!rebased_) rebased_ = std::make_unique<SlotSet>(read_rebases(*image_));
   const AddressSpace::Region* region = image_->memory.region(address);
-  return region != nullptr && address % 4 == 0 && rebased_[region->offset_of(address) / 4];
+  return region != nullptr && rebased_->contains(region->offset_of(address));
 }
 
 bool FixupSites::is_chained(const AddressSpace::Region& region, std::uint64_t address) {
@@ -57,14 +57,6 @@ bool FixupSites::is_chained(const AddressSpace::Region& region, std::uint64_t ad
     chains_[page_address] = std::move(chain);
   }
   return std::ranges::binary_search(chains_[page_address], address);
-}
-
-std::vector<bool> FixupSites::read_rebases() const {
-  std::vector<bool> rebased((image_->bytes.size() / 4) + 1);
-  for_each_rebase(*image_, [&](std::uint64_t offset) {
-    if (offset % 4 == 0) rebased[offset / 4] = true;
-  });
-  return rebased;
 }
 
 }  // namespace premain::macho

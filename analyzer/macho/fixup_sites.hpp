@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <vector>
 
 #include "macho/binary.hpp"
+#include "macho/slot_set.hpp"
 
 namespace premain::macho {
 
@@ -19,13 +21,11 @@ class FixupSites {
 
  private:
   bool is_chained(const AddressSpace::Region& region, std::uint64_t address);
-  std::vector<bool> read_rebases() const;
 
   const Binary* image_;
   /// The sorted addresses on the chain of each page that was asked about.
   std::map<std::uint64_t, std::vector<std::uint64_t>> chains_;
-  /// For each four bytes of the slice.
-  std::vector<bool> rebased_;
+  std::unique_ptr<SlotSet> rebased_;
 };
 
 }  // namespace premain::macho

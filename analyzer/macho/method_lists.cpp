@@ -16,10 +16,10 @@ constexpr std::uint32_t flag_direct_selectors = 0x40000000;
 constexpr std::uint32_t entry_size_mask = 0xfffc;
 constexpr std::uint64_t relative_entry_size = 12;
 
-void spend(std::uint64_t& budget, std::uint64_t methods) {
-  if (methods > budget)
+template <class Counter>
+void spend(Counter& left, std::uint64_t methods) {
+  if ((left -= static_cast<std::int64_t>(methods)) < 0)
     throw OverLimit("is past the limit on methods: its classes list more than it has room for");
-  budget -= methods;
 }
 
 std::optional<Method> method_from(const Binary& image, std::uint64_t name_slot,
@@ -47,7 +47,7 @@ std::optional<Method> relative_method(const Binary& image, std::uint64_t at) {
 }  // namespace
 
 MethodReader::MethodReader(const Binary& image)
-    : image_(&image), budget_(image.bytes.size() + 1'000'000) {}
+    : image_(&image), left_(std::ssize(image.bytes.text()) + 1'000'000) {}
 
 MethodList MethodReader::operator()(MethodListId list) {
   if (list == no_methods) return {};
@@ -64,7 +64,7 @@ MethodList MethodReader::operator()(MethodListId list) {
       image_->memory.region(list, 8 + (count * size)) == nullptr) {
     return {.complete = false};
   }
-  spend(budget_, count);
+  spend(left_, count);
 
   MethodList result{.complete = size == (flags & entry_size_mask)};
   result.methods.reserve(count);
@@ -86,7 +86,7 @@ bool RepeatFinder::operator()(MethodListId list) {
   const std::uint64_t end = 8 + (count * size);
   const auto whole = image_->memory.read(list, end);
   if (!whole) return false;
-  spend(budget_, count);
+  spend(left_, count);
   // Every pointer format keeps the low bits of its target in place.
   const std::uint32_t relative = (header->u32(0) & flag_relative) != 0 ? ~0U : 0;
   const std::uint32_t mask = image_->commands.pointer_size == 8 ? ~0U : relative | 0x3ffffff;

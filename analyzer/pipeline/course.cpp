@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <iterator>
 #include <span>
 #include <utility>
@@ -16,6 +17,7 @@
 #include "dyld/dlopen.hpp"
 #include "model/gap_codes.hpp"
 #include "pipeline/event_behaviour.hpp"
+#include "pipeline/read_ahead.hpp"
 
 namespace premain::pipeline {
 namespace {
@@ -66,30 +68,63 @@ std::string shown_path(std::string_view path) {
 class CourseFinder {
  public:
   CourseFinder(const files::Target& target, dyld::Process& process,
-               const dyld::LoadRequest& request)
-      : process_(process), opener_(target, process, request) {}
+               const dyld::LoadRequest& request, std::optional<code::Detail> detail)
+      : process_(process), opener_(target, process, request), detail_(detail) {}
 
-  Course run(std::optional<code::Calls> calls) {
-    calls_ = calls.value_or(calls_);
+  Course run() {
     const Program& program = process_.program;
     course_.order = program.linked ? predict::event_order(program) : own_unlinked_order(process_);
-    if (!calls || !has_readable_code(process_)) {
-      course_.rounds.emplace_back(program);
-    } else if (!program.linked) {
+    plan_errands();
+    const std::size_t images = process_.images.size();
+    in_parallel(1 + errands_.size(),
+                [&](std::size_t task) { task == 0 ? read_code() : errands_[task - 1]->finish(); });
+    if (process_.images.size() != images || !program.opens.empty())
+      survey(course_.survey->figures.take_counts());
+    return std::move(course_);
+  }
+
+ private:
+  bool reads_code() const { return detail_ && has_readable_code(process_); }
+
+  // They stand in the order in which the reading of the code needs them.
+  void plan_errands() {
+    const bool linked = process_.program.linked;
+    if (linked && reads_code()) ahead_ = choose_read_aheads(process_, course_.order, *detail_);
+    counts_.resize(linked ? process_.images.size() : 0);
+    for (ImageId id = 0; id < counts_.size(); ++id)
+      counting_.emplace_back([this, id] { counts_[id] = count_image(process_.binary(id)); });
+    for (ReadAhead& each : ahead_) errands_.push_back(&each.errand());
+    for (Errand& each : counting_) errands_.push_back(&each);
+    errands_.push_back(&surveying_);
+  }
+
+  void survey(std::vector<ImageCount> counts) {
+    course_.survey =
+        std::make_unique<Survey>(process_, course_.order, std::move(counts), detail_.has_value());
+  }
+
+  // Errands read the process, so all must end before a dlopen can change it.
+  dyld::LibraryOpener& opener() {
+    for (Errand* each : errands_) each->finish();
+    return opener_;
+  }
+
+  void read_code() {
+    if (!reads_code()) {
+      course_.rounds.emplace_back(process_.program);
+    } else if (!process_.program.linked) {
       read_unordered();
     } else {
       while (!read_to_the_end()) {
       }
       for (std::size_t i = 0; i < course_.behaviours.size(); ++i) describe_openings(i);
-      if (!course_.loose_ends.unknown_paths.empty()) opener_.list_plugins();
+      if (!course_.loose_ends.unknown_paths.empty()) opener().list_plugins();
     }
-    return std::move(course_);
   }
 
- private:
   code::Simulation& start_round() {
     Round& round = course_.rounds.emplace_back(process_.program);
-    return round.simulation.emplace(process_, round.lookup, calls_);
+    return round.simulation.emplace(process_, round.lookup, detail_.value_or(code::Detail()));
   }
 
   void read_unordered() {
@@ -112,6 +147,10 @@ class CourseFinder {
     code::Simulation& simulation = start_round();
     std::vector<code::Behaviour>& behaviours = course_.behaviours;
     for (std::size_t i = 0; i < course_.order.steps.size(); ++i) {
+      if (course_.rounds.size() == 1 && take_read_ahead(simulation)) {
+        i = behaviours.size() - 1;
+        continue;
+      }
       const predict::Step step = course_.order.steps[i];
       code::Behaviour behaviour;
       if (can_read(process_, step)) {
@@ -130,6 +169,13 @@ class CourseFinder {
     return true;
   }
 
+  bool take_read_ahead(code::Simulation& simulation) {
+    const auto next = std::ranges::find(ahead_, course_.behaviours.size(), &ReadAhead::first);
+    auto read = next == ahead_.end() ? std::nullopt : next->stand_in(simulation);
+    if (read) std::ranges::move(*read, std::back_inserter(course_.behaviours));
+    return read.has_value();
+  }
+
   dyld::OpenRequest request_of(std::size_t index, const code::FoundAct& act, bool keep) const {
     const code::Path& path = act.route.path;
     const bool in_app = act.subject.starts_with(fmt::format("{}/", code::app_folder));
@@ -139,8 +185,9 @@ class CourseFinder {
 
   const Result& open(const dyld::OpenRequest& request) {
     const auto known = results_.find(request);
-    return known != results_.end() ? known->second
-                                   : results_.emplace(request, opener_.open(request)).first->second;
+    return known != results_.end()
+               ? known->second
+               : results_.emplace(request, opener().open(request)).first->second;
   }
 
   bool has_begun(std::optional<ImageId> image, std::size_t index) const {
@@ -223,29 +270,23 @@ class CourseFinder {
   std::map<dyld::OpenRequest, Result> results_;
   /// By event and path.
   std::set<std::pair<std::size_t, std::string>> followed_;
-  code::Calls calls_ = code::Calls::first;
+  std::optional<code::Detail> detail_;
+  std::list<ReadAhead> ahead_;
+  std::vector<ImageCount> counts_;
+  std::deque<Errand> counting_;
+  Errand surveying_{[this] {
+    for (Errand& each : counting_) each.finish();
+    survey(std::move(counts_));
+  }};
+  std::vector<Errand*> errands_;
   bool at_limit_ = false;
 };
 
 }  // namespace
 
 Course find_course(const files::Target& target, dyld::Process& process,
-                   const dyld::LoadRequest& request, std::optional<code::Calls> calls) {
-  // The process grows meanwhile, but its binaries stay in place.
-  std::vector<const macho::Binary*> binaries;
-  for (ImageId id = 0; process.program.linked && id < process.images.size(); ++id)
-    binaries.push_back(&process.binary(id));
-  std::vector<ImageCount> counts(binaries.size());
-  Course course;
-  in_parallel(1 + binaries.size(), [&](std::size_t task) {
-    if (task == 0) {
-      course = CourseFinder(target, process, request).run(calls);
-    } else {
-      counts[task - 1] = count_image(*binaries[task - 1]);
-    }
-  });
-  course.counts = std::move(counts);
-  return course;
+                   const dyld::LoadRequest& request, std::optional<code::Detail> detail) {
+  return CourseFinder(target, process, request, detail).run();
 }
 
 }  // namespace premain::pipeline

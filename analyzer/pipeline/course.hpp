@@ -5,6 +5,7 @@
 
 #include <list>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -12,7 +13,7 @@
 
 #include "code/simulation.hpp"
 #include "dyld/loader.hpp"
-#include "pipeline/image_figures.hpp"
+#include "pipeline/survey.hpp"
 #include "predict/event_order.hpp"
 #include "predict/method_lookup.hpp"
 
@@ -45,12 +46,11 @@ struct Course {
   /// The same, if the program is linked too.
   std::vector<std::vector<Opening>> opens;
   LooseEnds loose_ends;
-  /// Of the images that were loaded before any dlopen. They are counted while the code is read.
-  std::vector<ImageCount> counts;
+  std::unique_ptr<Survey> survey;
 };
 
-/// Loads into `process` what its events certainly open. Without `calls`, no code is read.
+/// Loads into `process` what its events certainly open. Without `detail`, no code is read.
 Course find_course(const files::Target& target, dyld::Process& process,
-                   const dyld::LoadRequest& request, std::optional<code::Calls> calls);
+                   const dyld::LoadRequest& request, std::optional<code::Detail> detail);
 
 }  // namespace premain::pipeline

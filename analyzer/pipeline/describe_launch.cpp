@@ -8,7 +8,6 @@
 #include "model/gap_codes.hpp"
 #include "pipeline/event_behaviour.hpp"
 #include "pipeline/events.hpp"
-#include "pipeline/image_figures.hpp"
 #include "pipeline/not_run.hpp"
 
 namespace premain::pipeline {
@@ -116,14 +115,8 @@ Launch describe_launch(const files::Target& target, const dyld::Process& process
   const predict::Order& order = course.order;
   Launch launch = describe_files(target, process, course);
   predict::MethodLookup& lookup = course.rounds.back().lookup;
-  hazards::Evidence evidence{.clashes = predict::find_clashes(lookup)};
-  add_image_figures(process, std::move(course.counts), launch);
-  // The system's own categories are not the user's to fix.
-  std::erase_if(evidence.clashes, [&](const predict::Clash& clash) {
-    return process.is_system(clash.front().image) ||
-           std::ranges::any_of(
-               clash, [&](const auto& each) { return process.images[each.image].borrowed; });
-  });
+  hazards::Evidence evidence{.clashes = std::move(course.survey->clashes)};
+  course.survey->figures.add_to(launch);
   if (!options.no_calls) gather_evidence(process, course, evidence, launch.gaps);
 
   NameBook names(process, lookup);

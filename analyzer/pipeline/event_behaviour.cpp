@@ -56,10 +56,7 @@ void gather_evidence(const dyld::Process& process, Course& course, hazards::Evid
   std::erase_if(evidence.early_uses, [&](const hazards::EarlyUse& use) {
     return course.order.runs_within(use.constructor, use.user);
   });
-  std::vector<predict::Inheritance> inheritances = predict::inherited_initializes(round.lookup);
-  std::erase_if(inheritances,
-                [&](const auto& each) { return process.images[each.body.image].borrowed; });
-  find_repeats(*round.simulation, round.lookup, std::move(inheritances), evidence);
+  find_repeats(*round.simulation, round.lookup, std::move(course.survey->inheritances), evidence);
 }
 
 void want_names(const code::Behaviour& behaviour, NameBook& names) {

@@ -8,7 +8,6 @@
 
 #include "macho/fixup_census.hpp"
 #include "model/gap_codes.hpp"
-#include "pipeline/library_use.hpp"
 
 namespace premain::pipeline {
 namespace {
@@ -71,24 +70,29 @@ ImageCount count_image(const macho::Binary& image) {
   }
 }
 
-void add_image_figures(const dyld::Process& process, std::vector<ImageCount> counts,
-                       Launch& launch) {
+ImageFigures::ImageFigures(const dyld::Process& process, std::vector<ImageCount> counts)
+    : process_(process), counts_(std::move(counts)) {
   if (!process.program.linked) return;
-  std::map<std::string_view, ImageId> by_path;
-  UseCounter uses(process);
+  UseCounter& uses = uses_.emplace(process);
   for (ImageId id = 0; id < process.images.size(); ++id) {
-    by_path.emplace(process.images[id].path, id);
-    if (id == counts.size()) counts.push_back(count_image(process.binary(id)));
-    const ImageCount& count = counts[id];
-    if (count.figures) uses.add(id, count.imports, count.data_imports);
-    if (!count.damage.empty()) note_damage(process.name(id), count.damage, launch);
+    if (id == counts_.size()) counts_.push_back(count_image(process.binary(id)));
+    if (counts_[id].figures) uses.add(id, counts_[id].imports, counts_[id].data_imports);
+  }
+}
+
+void ImageFigures::add_to(Launch& launch) const {
+  if (!uses_) return;
+  std::map<std::string_view, ImageId> by_path;
+  for (ImageId id = 0; id < counts_.size(); ++id) {
+    by_path.emplace(process_.images[id].path, id);
+    if (!counts_[id].damage.empty()) note_damage(process_.name(id), counts_[id].damage, launch);
   }
   const bool all_imports_known = std::ranges::none_of(launch.gaps, hides_imports);
   for (Image& image : launch.images) {
     const auto found = by_path.find(image.path);
     if (found == by_path.end()) continue;
-    image.load = counts[found->second].figures;
-    if (all_imports_known) image.use = uses.use_of(found->second);
+    image.load = counts_[found->second].figures;
+    if (all_imports_known) image.use = uses_->use_of(found->second);
   }
 }
 

@@ -2,9 +2,11 @@
 
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "dyld/process.hpp"
+#include "pipeline/library_use.hpp"
 
 namespace premain::pipeline {
 
@@ -20,9 +22,20 @@ struct ImageCount {
 
 ImageCount count_image(const macho::Binary& image);
 
-/// Fills in `load` and `use` for each image of `launch`. Damaged fixups become a gap. `counts` are
-/// those of the process's first images.
-void add_image_figures(const dyld::Process& process, std::vector<ImageCount> counts,
-                       Launch& launch);
+class ImageFigures {
+ public:
+  /// `counts` are those of the process's first images.
+  ImageFigures(const dyld::Process& process, std::vector<ImageCount> counts);
+
+  /// Fills in `load` and `use` for each image of `launch`. Damaged fixups become a gap.
+  void add_to(Launch& launch) const;
+  std::vector<ImageCount> take_counts() { return std::move(counts_); }
+
+ private:
+  const dyld::Process& process_;
+  std::vector<ImageCount> counts_;
+  /// None if the program is not linked.
+  std::optional<UseCounter> uses_;
+};
 
 }  // namespace premain::pipeline

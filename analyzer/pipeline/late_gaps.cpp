@@ -54,8 +54,34 @@ void add_gap(Launch& launch, GapCode code, const std::string& image, std::string
 
 }  // namespace
 
-void add_late_gaps(const dyld::Process& process, const predict::Order& order,
-                   const Options& options, Launch& launch) {
+std::vector<CodeObstacle> find_code_obstacles(const dyld::Process& process,
+                                              const predict::Order& order) {
+  std::vector<CodeObstacle> found;
+  if (order.steps.empty()) return found;
+  if (const auto deep = too_deep_a_class(process.program)) {
+    found.push_back(
+        {deep->image,
+         fmt::format("has a class, {}, past the limit of {} ancestors, so messages to it are "
+                     "not all followed",
+                     class_name(process.program[*deep].name), limits::lineage)});
+  }
+  // An object file has its symbols for that, and their damage is a gap already.
+  if (!process.program.linked) return found;
+  std::set<ImageId> with_events;
+  for (const predict::Step& step : order.steps) with_events.insert(step.image);
+  for (const ImageId image : with_events) {
+    if (process.is_system(image) || macho::FunctionStarts(process.binary(image)).is_whole())
+      continue;
+    found.push_back(
+        {image,
+         "has a damaged table of function starts, so its code may be misread. Build or download "
+         "it again"});
+  }
+  return found;
+}
+
+void add_late_gaps(const dyld::Process& process, const std::vector<CodeObstacle>& obstacles,
+                   Launch& launch) {
   refuse_changed_files(process);
   for (ImageId image = 0; image < process.images.size(); ++image) {
     if (*process.images[image].lost_methods) {
@@ -63,24 +89,8 @@ void add_late_gaps(const dyld::Process& process, const predict::Order& order,
               "has a damaged method list, so some methods are unknown. Build or download it again");
     }
   }
-  if (options.no_calls || order.steps.empty()) return;
-  if (const auto deep = too_deep_a_class(process.program)) {
-    add_gap(launch, GapCode::code_not_read, process.name(deep->image),
-            fmt::format("has a class, {}, past the limit of {} ancestors, so messages to it are "
-                        "not all followed",
-                        class_name(process.program[*deep].name), limits::lineage));
-  }
-  // An object file has its symbols for that, and their damage is a gap already.
-  if (!process.program.linked) return;
-  std::set<ImageId> with_events;
-  for (const predict::Step& step : order.steps) with_events.insert(step.image);
-  for (const ImageId image : with_events) {
-    if (process.is_system(image) || macho::FunctionStarts(process.binary(image)).is_whole())
-      continue;
-    add_gap(launch, GapCode::code_not_read, process.name(image),
-            "has a damaged table of function starts, so its code may be misread. Build or download "
-            "it again");
-  }
+  for (const auto& [image, what] : obstacles)
+    add_gap(launch, GapCode::code_not_read, process.name(image), what);
 }
 
 }  // namespace premain::pipeline

@@ -60,12 +60,14 @@ constexpr std::size_t launches_at_once = 16;
 class LaunchReader {
  public:
   LaunchReader(const std::filesystem::path& input, const Options& options,
-               const InspectLaunch& inspect)
+               const InspectLaunch& inspect, code::Detail detail)
       : start_(files::Node::on_disk(input)),
         options_(options),
         inspect_(inspect),
         request_{roots(options.roots), nodes(options.inserted)},
-        origins_(options) {}
+        origins_(options) {
+    if (!options.no_calls) detail_ = inspect ? code::Detail::all_calls : detail;
+  }
 
   Report run(std::vector<profile::ProfileFile>& profiles) {
     profiles_ = &profiles;
@@ -115,11 +117,9 @@ class LaunchReader {
       opened.push_back({&target, report_.launches.size(), std::move(*process)});
       report_.launches.emplace_back();
     }
-    std::optional<code::Calls> calls;
-    if (!options_.no_calls) calls = inspect_ ? code::Calls::all : code::Calls::first;
     in_parallel(opened.size(), [&](std::size_t index) {
       Opened& each = opened[index];
-      each.course = find_course(*each.target, each.process, request_, calls);
+      each.course = find_course(*each.target, each.process, request_, detail_);
     });
     for (; !opened.empty(); opened.pop_front()) {
       Opened& each = opened.front();
@@ -130,7 +130,7 @@ class LaunchReader {
   void describe(const files::Target& target, const dyld::Process& process, Course& course,
                 Launch& launch) {
     launch = describe_launch(target, process, course, options_, origins_);
-    add_late_gaps(process, course.order, options_, launch);
+    add_late_gaps(process, course.survey->obstacles, launch);
     profile::measure(*profiles_, {target, process, launch, options_.launch.has_value()}, launch);
     if (inspect_) inspect_({target, process, course.order, launch, origins_, course.behaviours});
   }
@@ -183,6 +183,7 @@ class LaunchReader {
   const InspectLaunch& inspect_;
   dyld::LoadRequest request_;
   owners::OriginFinder origins_;
+  std::optional<code::Detail> detail_;
   std::vector<std::string> archs_seen_;
   std::vector<profile::ProfileFile>* profiles_ = nullptr;
   std::unique_ptr<dyld::ArchivePool> pool_;
@@ -193,9 +194,9 @@ class LaunchReader {
 }  // namespace
 
 Report read_launches(const std::filesystem::path& input, const Options& options,
-                     const InspectLaunch& inspect, bool* are_sdks) {
+                     const InspectLaunch& inspect, bool* are_sdks, code::Detail detail) {
   const Jobs jobs(options.jobs);
-  LaunchReader reader(input, options, inspect);
+  LaunchReader reader(input, options, inspect, detail);
   std::vector<profile::ProfileFile> profiles = profile::open_profiles(options.profiles);
   Report report;
   try {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "code/behaviour.hpp"
+#include "code/simulation.hpp"
 #include "dyld/process.hpp"
 #include "owners/origins.hpp"
 #include "predict/event_order.hpp"
@@ -26,8 +26,9 @@ struct Analysis {
 using InspectLaunch = std::function<void(const Analysis&)>;
 
 /// Reads the launches that `options` selects. With `inspect`, only the first is
-/// read. `are_sdks` is set to whether the input is a folder of SDKs.
+/// read, with all its calls. `are_sdks` is set to whether the input is a folder of SDKs.
 Report read_launches(const std::filesystem::path& input, const Options& options,
-                     const InspectLaunch& inspect = {}, bool* are_sdks = nullptr);
+                     const InspectLaunch& inspect = {}, bool* are_sdks = nullptr,
+                     code::Detail detail = code::Detail::to_store);
 
 }  // namespace premain::pipeline

@@ -449,10 +449,9 @@ class Arm64Lowering {
 }  // namespace
 
 const Abi& arm64_abi() {
-  static constexpr std::array<Register, 19> clobbered{
-      0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, link_register};
-  static constexpr Abi abi{.arguments = std::span(clobbered).first(8),
-                           .clobbered = clobbered,
+  static constexpr std::array<Register, 8> arguments{0, 1, 2, 3, 4, 5, 6, 7};
+  static constexpr Abi abi{.arguments = arguments,
+                           .clobbered = (set_of({18}) - 1) | set_of({link_register}),
                            .result = 0,
                            .second_result = 1,
                            .result_address = 8,
@@ -465,35 +464,5 @@ const Abi& arm64_abi() {
 }
 
 Instruction lower_arm64(const cs_insn& decoded) { return Arm64Lowering(decoded).run(); }
-
-Arm64Shape arm64_shape(std::uint32_t word, std::uint64_t address) {
-  const auto without = [&](unsigned first, unsigned count) {
-    return word & ~(((1U << count) - 1) << first);
-  };
-  const auto relative = [&](unsigned first, unsigned count) {
-    const std::int64_t distance = sign_extend(bits(word, first, count), count) * 4;
-    return Arm64Shape{without(first, count),
-                      static_cast<std::int64_t>(displace(address, distance))};
-  };
-  if ((word & 0x7c000000) == 0x14000000) return relative(0, 26);  // b, bl
-  if ((word & 0xff000010) == 0x54000000) return relative(5, 19);  // b.cond
-  if ((word & 0x7e000000) == 0x34000000) return relative(5, 19);  // cbz, cbnz
-  if ((word & 0x7e000000) == 0x36000000) return relative(5, 14);  // tbz, tbnz
-  if ((word & 0x3b000000) == 0x18000000) return relative(5, 19);  // ldr from a literal
-  if ((word & 0x1f000000) == 0x10000000) {                        // adr, adrp
-    const std::int64_t distance = sign_extend(bits(word, 5, 19) << 2 | bits(word, 29, 2), 21);
-    const std::uint64_t target = bits(word, 31, 1) == 0
-                                     ? displace(address, distance)
-                                     : displace(address & ~std::uint64_t{0xfff}, distance * 4096);
-    return {without(5, 19) & ~(3U << 29), static_cast<std::int64_t>(target)};
-  }
-  const auto offset = static_cast<std::int64_t>(bits(word, 10, 12));
-  if ((word & 0xffc00000) == 0x91000000) return {without(10, 12), offset};  // add
-  if ((word & 0x3b000000) == 0x39000000) {                                  // ldr, str
-    const bool whole_vector = bits(word, 26, 1) != 0 && bits(word, 23, 1) != 0;
-    return {without(10, 12), offset << (whole_vector ? 4 : bits(word, 30, 2))};
-  }
-  return {word};
-}
 
 }  // namespace premain::code

@@ -47,10 +47,14 @@ Instruction Decoder::decode(Bytes bytes, std::uint64_t address) {
   std::size_t size = bytes.size();
   cs_insn& decoded = *capstone_->instruction;
   if (!cs_disasm_iter(capstone_->handle, &code, &size, &address, &decoded)) return {};
-  return x86_ ? lower_x86(decoded, capstone_->handle) : lower_arm64(decoded);
+  Instruction lowered = x86_ ? lower_x86(decoded, capstone_->handle) : lower_arm64(decoded);
+  for (Op& op : lowered.ops()) {
+    if (!op.goes_elsewhere()) op.size = std::clamp<std::uint8_t>(op.size, 1, 8);
+  }
+  return lowered;
 }
 
-Instruction Decoder::decode_arm64(std::uint32_t word, std::uint64_t address) {
+void Decoder::decode_arm64(std::uint32_t word, std::uint64_t address) {
   const Arm64Shape shape = arm64_shape(word, address);
   const Shape known = shapes_.get(shape.word, [&] {
     const auto bytes = std::bit_cast<std::array<char, 4>>(shape.word);
@@ -59,28 +63,37 @@ Instruction Decoder::decode_arm64(std::uint32_t word, std::uint64_t address) {
     shape_ops_.insert(shape_ops_.end(), decoded.ops().begin(), decoded.ops().end());
     return kept;
   });
-  Instruction instruction{known.length, known.count};
-  std::ranges::copy(std::span(shape_ops_).subspan(known.first_op, known.count),
-                    instruction.all.begin());
-  for (Op& op : instruction.ops()) {
-    if (&op == &instruction.ops().back() || op.kind == Op::Kind::load || op.kind == Op::Kind::store)
+  const auto real = [&](Register reg) {
+    return reg < shape.registers.size() ? shape.registers.at(reg) : reg;
+  };
+  current_.length = known.length;
+  current_.count = known.count;
+  for (std::size_t i = 0; i < known.count; ++i) {
+    Op& op = current_.all.at(i) = shape_ops_[known.first_op + i];
+    if (i + 1 == known.count || op.kind == Op::Kind::load || op.kind == Op::Kind::store)
       op.b.value += shape.offset;
+    op.reg = real(op.reg);
+    op.a.reg = real(op.a.reg);
+    op.b.reg = real(op.b.reg);
   }
-  return instruction;
 }
 
-Instruction Decoder::at(Location location) {
+const Instruction& Decoder::at(Location location) {
+  current_.length = current_.count = 0;
   const macho::AddressSpace& memory = process_.binary(location.image).memory;
   const macho::AddressSpace::Region* region = memory.region(location.address);
-  if (region == nullptr || !region->executable) return {};
+  if (region == nullptr || !region->executable) return current_;
   const std::uint64_t left = region->address + region->size - location.address;
   const auto bytes =
       memory.read(location.address, x86_ ? std::min(left, longest_x86_instruction) : 4);
-  if (!bytes) return {};
-  Instruction instruction =
-      x86_ ? decode(*bytes, location.address) : decode_arm64(bytes->u32(0), location.address);
-  if (!process_.program.linked) relocate(instruction, location);
-  return instruction;
+  if (!bytes) return current_;
+  if (x86_) {
+    current_ = decode(*bytes, location.address);
+  } else {
+    decode_arm64(bytes->u32(0), location.address);
+  }
+  if (!process_.program.linked) relocate(current_, location);
+  return current_;
 }
 
 // On arm64 the instruction that adds the offset within a page is given the whole address, so it no
@@ -112,7 +125,7 @@ void Decoder::relocate(Instruction& instruction, Location location) {
   for (Op& op : instruction.ops()) {
     if (x86_ && op.b.base != Operand::Base::address) continue;
     if (!op.goes_elsewhere()) op.a = {};
-    if (!first_half) first_half = op.b.value;
+    if (!first_half) first_half = std::int64_t{op.b.value};
     symbols_.push_back(target);
     symbols_.back().address = displace(target.address, op.b.value - *first_half);
     op.b = {.base = Operand::Base::symbol, .value = std::ssize(symbols_) - 1};

@@ -26,7 +26,8 @@ class Decoder {
   ~Decoder();
 
   const Abi& abi() const { return abi_; }
-  Instruction at(Location location);
+  /// It is valid until the next is asked for.
+  const Instruction& at(Location location);
   /// Where the function that holds `location` ends, as far as is known.
   std::uint64_t function_end(Location location);
   /// The target of an object file's relocation.
@@ -42,7 +43,7 @@ class Decoder {
   };
 
   Instruction decode(Bytes bytes, std::uint64_t address);
-  Instruction decode_arm64(std::uint32_t word, std::uint64_t address);
+  void decode_arm64(std::uint32_t word, std::uint64_t address);
   void relocate(Instruction& instruction, Location location);
 
   const dyld::Process& process_;
@@ -55,6 +56,7 @@ class Decoder {
     std::uint8_t count = 0;
     std::uint8_t length = 0;
   };
+  Instruction current_;
   Memo<Shape> shapes_;
   std::vector<Op> shape_ops_;
   std::vector<PerImage> images_;

@@ -1,6 +1,8 @@
 #include "code/decode/flow_graph.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <ranges>
 #include <span>
 
 #include "core/limits.hpp"
@@ -18,10 +20,33 @@ constexpr std::uint64_t likely_length = 4096;
 /// Past this, loops are left as they lie, which costs laps but changes no result.
 constexpr std::uint64_t most_ordering_steps = 4'000'000;
 
+constexpr Op no_op;
+
 struct Decoded {
   std::uint64_t address = 0;
   std::uint32_t first_op = 0;
   bool starts_block = false;
+};
+
+/// For each block, some others.
+class Edges {
+ public:
+  /// `pairs` are of a block and one of its others, which keep their order.
+  Edges(std::size_t blocks, std::span<const std::pair<BlockId, BlockId>> pairs)
+      : firsts_(blocks + 1), others_(pairs.size()) {
+    for (const auto& [block, other] : pairs) ++firsts_[block];
+    std::inclusive_scan(firsts_.begin(), firsts_.end(), firsts_.begin());
+    for (const auto& [block, other] : std::views::reverse(pairs)) others_[--firsts_[block]] = other;
+  }
+
+  std::size_t size() const { return firsts_.size() - 1; }
+  std::span<const BlockId> operator[](BlockId id) const {
+    return std::span(others_).subspan(firsts_[id], firsts_[id + 1] - firsts_[id]);
+  }
+
+ private:
+  std::vector<std::uint32_t> firsts_;
+  std::vector<BlockId> others_;
 };
 
 bool ends_block(const Op& op) { return op.goes_elsewhere() && op.kind != Kind::call; }
@@ -62,21 +87,21 @@ class GraphBuilder {
     return direct && inside && !is_stub_ ? std::optional(target) : std::nullopt;
   }
 
-  Instruction instruction_at(std::uint64_t at, bool too_long) {
-    Instruction instruction{.length = 1};
+  const Instruction& instruction_at(std::uint64_t at, bool too_long) {
     if (at >= end_) {
       const bool after_call = !graph_.ops.empty() && graph_.ops.back().op.kind == Kind::call;
       // Running off the end means that the last call does not return.
-      instruction.add({.kind = after_call ? Kind::trap : Kind::jump,
+      return stand_in({.kind = after_call ? Kind::trap : Kind::jump,
                        .b = Operand::address(static_cast<std::int64_t>(at))});
-      return instruction;
     }
-    if (const Instruction decoded = decoder_.at({graph_.entry.image, at});
-        decoded.length != 0 && !too_long)
-      return decoded;
-    if (decoder_.abi().return_address_size == 0) instruction.length = 4;
-    instruction.add({.kind = too_long ? Kind::too_long : Kind::unreadable});
-    return instruction;
+    const Instruction& decoded = decoder_.at({graph_.entry.image, at});
+    if (decoded.length != 0 && !too_long) return decoded;
+    return stand_in({.kind = too_long ? Kind::too_long : Kind::unreadable});
+  }
+
+  const Instruction& stand_in(const Op& op) {
+    const std::uint8_t length = decoder_.abi().return_address_size == 0 ? 4 : 1;
+    return stand_in_.emplace(Instruction{length, 1, {op}});
   }
 
   // Decodes in address order, for as long as something leads further.
@@ -84,12 +109,13 @@ class GraphBuilder {
     std::uint64_t furthest = whole && end_is_known() ? end_ - 1 : graph_.entry.address;
     for (std::uint64_t at = graph_.entry.address; at <= furthest;) {
       const bool too_long = decoded_.size() >= limits::steps_per_event;
-      const Instruction instruction = instruction_at(at, too_long);
+      const Instruction& instruction = instruction_at(at, too_long);
       decoded_.push_back({at, static_cast<std::uint32_t>(graph_.ops.size())});
-      for (const Op& op : instruction.ops()) graph_.ops.push_back({op, at});
+      for (const Op& op : instruction.ops())
+        graph_.ops.push_back({op, static_cast<std::uint32_t>(at - graph_.entry.address)});
       if (too_long || at >= end_) break;
       at += instruction.length;
-      const Op last = instruction.count == 0 ? Op() : instruction.ops().back();
+      const Op& last = instruction.count == 0 ? no_op : instruction.ops().back();
       if (!ends_block(last) || is_branch(last)) furthest = std::max(furthest, at);
       furthest = std::max(furthest, local_target(last).value_or(0));
       if (jumps_anywhere(last) && !is_stub_ && may_switch_)
@@ -130,7 +156,7 @@ class GraphBuilder {
       ++blocks.back().instructions;
     }
     for (BlockId id = 0; id < blocks.size(); ++id) {
-      const Op last = last_op(blocks[id]);
+      const Op& last = last_op(blocks[id]);
       if ((!ends_block(last) || is_branch(last)) && id + 1 < blocks.size())
         blocks[id].next = id + 1;
       if (const auto target = local_target(last))
@@ -138,32 +164,34 @@ class GraphBuilder {
     }
   }
 
-  Op last_op(const Block& block) const {
-    return block.end_op == block.first_op ? Op() : graph_.ops[block.end_op - 1].op;
+  const Op& last_op(const Block& block) const {
+    return block.end_op == block.first_op ? no_op : graph_.ops[block.end_op - 1].op;
   }
 
   // A jump through a table is taken to lead to each block that nothing else leads to. One more
   // node, after the real ones, stands for the table.
-  std::vector<std::vector<BlockId>> successors() const {
+  Edges successors() const {
     const auto count = static_cast<BlockId>(graph_.blocks.size());
-    std::vector<std::vector<BlockId>> edges(count + 1);
+    std::vector<std::pair<BlockId, BlockId>> edges;
+    edges.reserve(std::size_t{2} * count);
     std::vector<bool> entered(count);
     for (BlockId id = 0; id < count; ++id) {
       for (const BlockId to : {graph_.blocks[id].taken, graph_.blocks[id].next}) {
         if (to == no_block) continue;
-        edges[id].push_back(to);
+        edges.emplace_back(id, to);
         entered[to] = true;
       }
-      if (jumps_anywhere(last_op(graph_.blocks[id]))) edges[id].push_back(count);
+      if (jumps_anywhere(last_op(graph_.blocks[id]))) edges.emplace_back(id, count);
     }
     for (BlockId id = count; id-- > 1;) {
-      if (!entered[id]) edges[count].push_back(id);
+      if (!entered[id]) edges.emplace_back(count, id);
     }
-    return edges;
+    return {count + 1, edges};
   }
 
-  static std::vector<BlockId> reverse_postorder(const std::vector<std::vector<BlockId>>& edges) {
+  static std::vector<BlockId> reverse_postorder(const Edges& edges) {
     std::vector<BlockId> order;
+    order.reserve(edges.size());
     std::vector<bool> seen(edges.size());
     seen[0] = true;
     for (std::vector<std::pair<BlockId, std::size_t>> stack{{0, 0}}; !stack.empty();) {
@@ -185,21 +213,27 @@ class GraphBuilder {
 
   // Moves the blocks that lead back to each head up behind it, outer loops first. Returns how many
   // each head has.
-  static std::vector<std::uint32_t> gather_loops(const std::vector<std::vector<BlockId>>& edges,
-                                                 std::vector<BlockId>& order) {
-    std::vector<std::vector<BlockId>> sources(edges.size());
+  static std::vector<std::uint32_t> gather_loops(const Edges& edges, std::vector<BlockId>& order) {
     std::vector<std::uint32_t> rank(edges.size());
+    for (BlockId at = 0; at < edges.size(); ++at) rank[order[at]] = at;
+    std::vector<std::pair<BlockId, BlockId>> backwards;
+    bool has_loops = false;
     for (BlockId id = 0; id < edges.size(); ++id) {
-      rank[order[id]] = id;
-      for (const BlockId to : edges[id]) sources[to].push_back(id);
+      for (const BlockId to : edges[id]) {
+        backwards.emplace_back(to, id);
+        has_loops = has_loops || rank[to] <= rank[id];
+      }
     }
     std::vector<std::uint32_t> sizes(edges.size());
+    if (!has_loops) return sizes;
+    const Edges sources(edges.size(), backwards);
+    std::vector<BlockId> pending;
     std::vector<BlockId> head_of(edges.size(), no_block);
     std::uint64_t steps = 0;
     for (std::uint32_t at = 0; at < order.size() && steps < most_ordering_steps; ++at) {
       const BlockId head = order[at];
       std::uint32_t last = at;
-      for (std::vector<BlockId> pending = sources[head]; !pending.empty();) {
+      for (pending.assign(sources[head].begin(), sources[head].end()); !pending.empty();) {
         const BlockId id = pending.back();
         pending.pop_back();
         if (rank[id] < at || head_of[id] == head) continue;
@@ -227,6 +261,7 @@ class GraphBuilder {
     std::vector<BlockId> rank(order.size());
     for (BlockId at = 0; at < order.size(); ++at) rank[order[at]] = at;
     std::vector<Block> ordered;
+    ordered.reserve(order.size());
     std::vector<BlockId> heads;
     for (BlockId at = 0; at < order.size(); ++at) {
       Block block = graph_.blocks[order[at]];
@@ -247,7 +282,7 @@ class GraphBuilder {
     const auto bit = [](Register reg) { return reg < scratch ? std::uint32_t{1} << reg : 0; };
     std::uint32_t read = 0;
     std::uint32_t ignored = 0;
-    for (const auto& [op, address] : std::span(graph_.ops).first(graph_.blocks.front().end_op)) {
+    for (const auto& [op, offset] : std::span(graph_.ops).first(graph_.blocks.front().end_op)) {
       if (op.goes_elsewhere()) break;
       read |= bit(op.a.reg) | bit(op.b.reg) | (op.kind >= Kind::store ? bit(op.reg) : 0);
       ignored |= bit(op.reg) & ~read;
@@ -258,7 +293,7 @@ class GraphBuilder {
   bool only_traps() const {
     bool traps = false;
     for (const Block& block : graph_.blocks) {
-      const Op last = last_op(block);
+      const Op& last = last_op(block);
       traps = traps || last.kind == Kind::trap;
       const bool stays = !ends_block(last) || block.taken != no_block;
       if ((!stays && last.kind != Kind::trap) || block.loop_end != no_block) return false;
@@ -290,6 +325,7 @@ class GraphBuilder {
   bool may_switch_ = false;
   bool has_table_ = false;
   std::vector<Decoded> decoded_;
+  std::optional<Instruction> stand_in_;
 };
 
 }  // namespace

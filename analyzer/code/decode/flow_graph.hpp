@@ -16,7 +16,8 @@ constexpr BlockId no_block = ~BlockId{0};
 
 struct PlacedOp {
   Op op;
-  std::uint64_t address = 0;
+  /// Of its instruction, from the function's entry.
+  std::uint32_t offset = 0;
 };
 
 struct Block {

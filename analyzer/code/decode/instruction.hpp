@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <initializer_list>
 #include <span>
 
 namespace premain::code {
@@ -25,6 +26,14 @@ constexpr Register any_number = 254;
 /// Reads as zero.
 constexpr Register no_register = 255;
 
+/// A bit for each register.
+using RegisterSet = std::uint64_t;
+constexpr RegisterSet set_of(std::initializer_list<Register> registers) {
+  RegisterSet set = 0;
+  for (const Register each : registers) set |= RegisterSet{1} << each;
+  return set;
+}
+
 constexpr Register low_lane(unsigned vector) {
   return vector < tracked_vectors ? static_cast<Register>(first_lane + (2 * vector)) : untracked;
 }
@@ -32,8 +41,8 @@ constexpr Register high_lane(Register low) {
   return low >= first_lane && low < untracked ? static_cast<Register>(low + 1) : untracked;
 }
 
-/// `(reg << shift) + value`.
-struct Operand {
+/// `(reg << shift) + value`. Packed, since a launch's code can be a million of them.
+struct [[gnu::packed]] Operand {
   enum class Base : std::uint8_t {
     number,
     address,  ///< `value` is an address in the image.
@@ -139,7 +148,8 @@ struct Instruction {
 /// The calling convention.
 struct Abi {
   std::span<const Register> arguments;
-  std::span<const Register> clobbered;
+  /// The general registers that a call may change.
+  RegisterSet clobbered = 0;
   Register result = 0;
   Register second_result = 0;
   /// Where a structure is to be returned, if that is not the first argument.

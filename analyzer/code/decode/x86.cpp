@@ -377,9 +377,9 @@ class X86Lowering {
 }  // namespace
 
 const Abi& x86_abi() {
-  static constexpr std::array<Register, 9> clobbered{rdi, rsi, rdx, rcx, r8, r9, r10, r11, rax};
-  static constexpr Abi abi{.arguments = std::span(clobbered).first(6),
-                           .clobbered = clobbered,
+  static constexpr std::array<Register, 6> arguments{rdi, rsi, rdx, rcx, r8, r9};
+  static constexpr Abi abi{.arguments = arguments,
+                           .clobbered = set_of({rdi, rsi, rdx, rcx, r8, r9, r10, r11, rax}),
                            .result = rax,
                            .second_result = rdx,
                            .swift_self = r13,

@@ -17,18 +17,18 @@ Value as_bits(const Value& value) { return value.is(Kind::bits) ? value : Value:
 // A pointer that is scrambled may be unscrambled again.
 Value mixed(const Value& a, const Value& b) {
   const auto doubt_of = [](const Value& value) {
-    if (value.is(Kind::bits)) return std::min(value.doubt, Doubt::lost);
+    if (value.is(Kind::bits)) return std::min(value.doubt(), Doubt::lost);
     return value.is(Kind::pointer) || value.is(Kind::choice) ? Doubt::lost : Doubt::plain;
   };
   Value result = Value::unknown(std::max(doubt_of(a), doubt_of(b)),
-                                as_bits(a).handle != 0 ? a.handle : as_bits(b).handle);
-  result.marks = Value::vague;
+                                as_bits(a).handle() != 0 ? a.handle() : as_bits(b).handle());
+  result.set_marks(Value::vague);
   return result;
 }
 
 template <class Change>
 Value change_table(World& world, const Value& value, const Change& change) {
-  JumpTable table = world.jump_tables[value.handle];
+  JumpTable table = world.jump_tables[value.handle()];
   change(table);
   return Value::of(Kind::table, world.jump_tables.add(table));
 }
@@ -86,31 +86,32 @@ Value bitwise_on_reference(World& world, Op::Kind kind, const Value& a, const Va
 Value bitwise(World& world, Op::Kind kind, const Value& a, const Value& b) {
   if (!a.is(Kind::bits) || !b.is(Kind::bits)) return bitwise_on_reference(world, kind, a, b);
   Value result = mixed(a, b);
-  result.known = a.known & b.known;
+  result.set_known(a.known() & b.known());
   for (const Value* side : {&a, &b}) {
     if (kind == Op::Kind::bit_and)
-      result.known |= static_cast<std::uint8_t>(side->known & zero_bytes(side->number));
+      result.set_known(result.known() | (side->known() & zero_bytes(side->number)));
     if (kind == Op::Kind::bit_or)
-      result.known |= static_cast<std::uint8_t>(side->known & zero_bytes(~side->number));
+      result.set_known(result.known() | (side->known() & zero_bytes(~side->number)));
   }
   result.number =
-      of_numbers(kind, a.number, b.number, word_size).value_or(0) & bits_of_bytes(result.known);
+      of_numbers(kind, a.number, b.number, word_size).value_or(0) & bits_of_bytes(result.known());
   if (result.is_number()) return Value::of(result.number);
   // Masking or flipping a BOOL leaves it standing for its test.
   const bool keeps_truth =
       b.is_number() && (b.number == 1 || (kind == Op::Kind::bit_and && b.number == 0xff));
-  if (a == b || (keeps_truth && kind != Op::Kind::bit_or)) result.marks = a.marks;
-  if (keeps_truth && kind == Op::Kind::bit_xor) result.handle = world.lattice.opposite_of(a.handle);
-  if (kind == Op::Kind::bit_and && (result.known & 0xf0) == 0xf0) result.doubt = Doubt::plain;
+  if (a == b || (keeps_truth && kind != Op::Kind::bit_or)) result.set_marks(a.marks());
+  if (keeps_truth && kind == Op::Kind::bit_xor)
+    result.set_handle(world.lattice.opposite_of(a.handle()));
+  if (kind == Op::Kind::bit_and && (result.known() & 0xf0) == 0xf0) result.set_doubt(Doubt::plain);
   return result;
 }
 
 Value subtract(World& world, const Value& a, const Value& b) {
   if (b.is_number()) return add(world, a, 0 - b.number);
   const bool same_space =
-      (a.is(Kind::pointer) || a.is(Kind::text)) && a.kind == b.kind && a.handle == b.handle;
+      (a.is(Kind::pointer) || a.is(Kind::text)) && a.kind() == b.kind() && a.handle() == b.handle();
   if (same_space && !a.is_vague() && !b.is_vague()) return Value::of(a.number - b.number);
-  if (!b.is(Kind::bits)) return a.is(Kind::bits) ? Value::unknown(a.doubt) : Value::unknown();
+  if (!b.is(Kind::bits)) return a.is(Kind::bits) ? Value::unknown(a.doubt()) : Value::unknown();
   // An array whose length is not known is given this much of the stack.
   constexpr std::uint64_t room_for_an_array = 2048;
   if (a.on_stack()) return add(world, a, 0 - room_for_an_array);
@@ -124,9 +125,8 @@ Value shift(World& world, Op::Kind kind, const Value& a, std::uint64_t amount) {
   Value result = mixed(a, a);
   if (kind == Op::Kind::shift_right_signed || amount % 8 != 0) return result;
   const bool left = kind == Op::Kind::shift_left;
-  const auto unknown_bytes = static_cast<std::uint8_t>(~a.known);
-  result.known = static_cast<std::uint8_t>(
-      ~(left ? unknown_bytes << (amount / 8) : unknown_bytes >> (amount / 8)));
+  const auto unknown_bytes = static_cast<std::uint8_t>(~a.known());
+  result.set_known(~(left ? unknown_bytes << (amount / 8) : unknown_bytes >> (amount / 8)));
   result.number = left ? a.number << amount : a.number >> amount;
   return result.is_number() ? Value::of(result.number) : result;
 }
@@ -137,8 +137,8 @@ Value extend(World& world, const Value& value, std::uint8_t size) {
   if (size >= word_size) return value;
   if (const auto number = value.low(size))
     return Value::of(static_cast<std::uint64_t>(sign_extend(*number, 8U * size)));
-  Value result = Value::unknown(Doubt::plain, as_bits(value).handle);
-  result.marks = as_bits(value).marks;
+  Value result = Value::unknown(Doubt::plain, as_bits(value).handle());
+  result.set_marks(as_bits(value).marks());
   return result;
 }
 
@@ -170,7 +170,7 @@ Value narrow(World& world, const Value& value, std::uint8_t size) {
   return world.lattice.map(value, [&](const Value& each) { return bytes_of(each, 0, size); });
 }
 
-Value add(World& world, const Value& a, const Value& b) {
+Value add_any(World& world, Value a, Value b) {
   if (b.is_zero()) return a;
   if (a.is_zero()) return b;
   if (a.is_number() && b.is_number()) return Value::of(a.number + b.number);
@@ -188,14 +188,14 @@ Value add(World& world, const Value& a, const Value& b) {
   if (a.is(Kind::cls)) return add(world, world.address_of(a), b);
   if (!b.is(Kind::bits) || (!a.is(Kind::pointer) && !(a.is(Kind::text) && b.is_number())))
     return mixed(a, b);
-  if (b.doubt == Doubt::image) return Value::unknown(Doubt::image);
+  if (b.doubt() == Doubt::image) return Value::unknown(Doubt::image);
   Value sum = a;
   if (!b.is_number()) {
-    sum.marks |= Value::vague;
+    sum.set_marks(sum.marks() | Value::vague);
   } else if (!a.is_vague()) {
     sum.number += b.number;
   } else if (static_cast<std::int64_t>(b.number) < 0) {
-    sum.marks |= Value::downward;
+    sum.set_marks(sum.marks() | Value::downward);
   }
   return sum;
 }
@@ -216,9 +216,9 @@ Value compute(World& world, Op::Kind kind, const Value& a, const Value& b, std::
 Value bytes_of(const Value& word, unsigned offset, unsigned size) {
   if (size >= word_size) return word;
   Value part = as_bits(word);
-  part.known = static_cast<std::uint8_t>((part.known >> offset) | ~low_bytes(size));
+  part.set_known((part.known() >> offset) | ~low_bytes(size));
   part.number = bits(part.number >> (8 * offset), 0, 8 * size);
-  if (part.doubt != Doubt::image) part.doubt = Doubt::plain;
+  if (part.doubt() != Doubt::image) part.set_doubt(Doubt::plain);
   return part.is_number() ? Value::of(part.number) : part;
 }
 
@@ -227,16 +227,15 @@ Value with_bytes(const Value& word, unsigned offset, unsigned size, const Value&
   const Value part = as_bits(value);
   const auto place = static_cast<std::uint8_t>(low_bytes(size) << offset);
   Value result = as_bits(word);
-  result.known =
-      static_cast<std::uint8_t>((result.known & ~place) | ((part.known << offset) & place));
+  result.set_known((result.known() & ~place) | ((part.known() << offset) & place));
   result.number = (result.number & ~bits_of_bytes(place)) |
                   ((part.number << (8 * offset)) & bits_of_bytes(place));
   if (result.is_number()) return Value::of(result.number);
-  result.doubt = std::max(result.doubt == Doubt::image ? Doubt::image : Doubt::plain,
-                          std::min(part.doubt, Doubt::image));
+  result.set_doubt(std::max(result.doubt() == Doubt::image ? Doubt::image : Doubt::plain,
+                            std::min(part.doubt(), Doubt::image)));
   if (!part.low(size)) {
-    result.handle = part.handle;
-    result.marks = part.marks;
+    result.set_handle(part.handle());
+    result.set_marks(part.marks());
   }
   return result;
 }

@@ -11,9 +11,18 @@ namespace premain::code {
 
 /// What is left of `value` in its low `size` bytes.
 Value narrow(World& world, const Value& value, std::uint8_t size);
-Value add(World& world, const Value& a, const Value& b);
-inline Value add(World& world, const Value& a, std::uint64_t b) {
-  return add(world, a, Value::of(b));
+Value add_any(World& world, Value a, Value b);
+/// Most sums are a move, or step a number or a pointer.
+[[gnu::always_inline]] inline Value add(World& world, Value a, std::uint64_t b) {
+  if (b == 0) return a;
+  if (a.is_number()) return Value::of(a.number + b);
+  if (!a.is(Value::Kind::pointer) || a.is_vague()) return add_any(world, a, Value::of(b));
+  a.number += b;
+  return a;
+}
+[[gnu::always_inline]] inline Value add(World& world, Value a, Value b) {
+  if (b == Value::of(b.number)) return add(world, a, b.number);
+  return a.is_zero() && !b.is_zero() ? b : add_any(world, a, b);
 }
 /// For any operation from `add` to `sign_extend`.
 Value compute(World& world, Op::Kind kind, const Value& a, const Value& b, std::uint8_t size);

@@ -12,7 +12,7 @@ constexpr std::uint64_t retains_word = 1;
 constexpr std::uint64_t header_words = 4;
 
 inline CellKey key_of(const Value& pointer) {
-  return cell_key(pointer.handle, (pointer.number / 8) + (pointer.on_heap() ? header_words : 0));
+  return cell_key(pointer.handle(), (pointer.number / 8) + (pointer.on_heap() ? header_words : 0));
 }
 
 inline CellMap& cells_for(State& state, CellKey key) {

@@ -57,14 +57,14 @@ std::optional<bool> of_given_flags(std::uint64_t nzcv, Condition condition) {
 }
 
 std::optional<bool> is_nil(World& world, const Value& value) {
-  switch (value.kind) {
+  switch (value.kind()) {
     case Kind::table:
     case Kind::constant: return std::nullopt;
     case Kind::instance:
       return static_cast<Handle>(value.number) == 0 ? std::optional(false) : std::nullopt;
     case Kind::method: {
       // A system class may lack a private method.
-      const MethodKey& key = world.methods[value.handle];
+      const MethodKey& key = world.methods[value.handle()];
       if (value.is_vague()) return true;
       return key.cls != 0 && key.selector != 0 && world.find_method(key) != nullptr
                  ? std::optional(false)
@@ -80,19 +80,19 @@ std::optional<bool> equal_references(const Value& x, const Value& y) {
            value.is(Kind::selector) || value.is(Kind::import) || value.is(Kind::system_imp);
   };
   if (x.is(Kind::constant) && x == y) return true;
-  if (x.is(Kind::text) && y.is(Kind::text) && x.handle == y.handle && x.number != y.number)
+  if (x.is(Kind::text) && y.is(Kind::text) && x.handle() == y.handle() && x.number != y.number)
     return false;
   if (!has_identity(x) || !has_identity(y)) return std::nullopt;
-  if (x.kind != y.kind || x.handle != y.handle)
+  if (x.kind() != y.kind() || x.handle() != y.handle())
     return x.is(Kind::system_imp) && y.is(Kind::system_imp) ? std::nullopt : std::optional(false);
   if (x.is_vague() || y.is_vague()) return std::nullopt;
   if (x.number != y.number) return false;
-  return (x.marks & Value::many) != 0 ? std::nullopt : std::optional(true);
+  return (x.marks() & Value::many) != 0 ? std::nullopt : std::optional(true);
 }
 
 std::optional<bool> equal_singles(World& world, const Value& a, const Value& b, std::uint8_t size) {
   if (a.is(Kind::bits) && b.is(Kind::bits)) {
-    const auto both = static_cast<std::uint8_t>(a.known & b.known & ((1U << size) - 1));
+    const auto both = static_cast<std::uint8_t>(a.known() & b.known() & ((1U << size) - 1));
     if (((a.number ^ b.number) & bits_of_bytes(both)) != 0) return false;
     return a.low(size) && b.low(size) ? std::optional(true) : std::nullopt;
   }
@@ -122,7 +122,7 @@ std::optional<bool> holds_of_singles(World& world, const Flags& flags, const Val
   if (!a.is(Kind::pointer) || flags.size != 8) return std::nullopt;
   if (b.is_zero()) return of_numbers(flags, 1, 0, condition);
   const bool comparable =
-      b.is(Kind::pointer) && a.handle == b.handle && a.marks == 0 && b.marks == 0;
+      b.is(Kind::pointer) && a.handle() == b.handle() && a.marks() == 0 && b.marks() == 0;
   return comparable ? of_numbers(flags, a.number, b.number, condition) : std::nullopt;
 }
 
@@ -136,10 +136,10 @@ Condition mirrored(Condition condition) {
 }
 
 Handle test_of_value(World& world, const Value& value) {
-  if (value.is(Kind::bits)) return value.handle;
+  if (value.is(Kind::bits)) return value.handle();
   if (value.is(Kind::instance)) return static_cast<Handle>(value.number);
   if (value.is(Kind::constant))
-    return world.lattice.tests.add({Test::Subject::global, value.handle});
+    return world.lattice.tests.add({Test::Subject::global, value.handle()});
   return value.is(Kind::method) ? world.test(Test::Subject::function, "class_getInstanceMethod")
                                 : 0;
 }
@@ -185,7 +185,7 @@ Handle test_of(World& world, const Flags& flags, Condition condition) {
                                                                    : lattice.opposite_of(subject);
   test.roughly = rough || test.relation != Condition::other;
   test.relation = test.roughly ? Condition::not_equal : condition;
-  test.is_pointer = flags.size == 8 && (flags.a.known & 0x80) == 0;
+  test.is_pointer = flags.size == 8 && (flags.a.known() & 0x80) == 0;
   test.constant = sign_extend(constant.value_or(0), 8U * std::clamp<unsigned>(flags.size, 1, 8));
   return lattice.tests.add(test);
 }

@@ -1,6 +1,6 @@
 #include "code/interpret/evaluate.hpp"
 
-#include <algorithm>
+#include <utility>
 
 #include "code/interpret/arithmetic.hpp"
 #include "code/interpret/comparison.hpp"
@@ -24,7 +24,7 @@ void compare(World& world, State& state, const Op& op, const Value& a, const Val
     if (compares == false) state.flags = {.kind = Flags::Kind::given, .a = Value::of(op.reg)};
     if (!compares) {
       Value first = Value::unknown(Doubt::plain, test_of(world, state.flags, op.condition));
-      first.marks = Value::vague;
+      first.set_marks(Value::vague);
       state.flags = {.a = first};
     }
     if (compares != true) return;
@@ -53,9 +53,8 @@ Value select(World& world, State& state, const Op& op, Value a, Value b) {
                              .mark = on_equality ? state.flags.mark : 0});
 }
 
-}  // namespace
-
-Value value_of(World& world, const State& state, ImageId image, const Operand& operand) {
+[[gnu::always_inline]] inline Value operand_value(World& world, const State& state, ImageId image,
+                                                  const Operand& operand) {
   const auto number = static_cast<std::uint64_t>(operand.value);
   if (operand.base == Operand::Base::address) return Value::at({image, number});
   if (operand.base == Operand::Base::symbol)
@@ -64,29 +63,19 @@ Value value_of(World& world, const State& state, ImageId image, const Operand& o
   Value value = state.get(operand.reg);
   if (operand.shift != 0)
     value = compute(world, Op::Kind::shift_left, value, Value::of(operand.shift), 8);
-  return number == 0 ? value : add(world, value, number);
+  return add(world, value, number);
 }
 
-void apply(Machine& machine, State& state, ImageId image, const Op& op) {
+// All that `apply_until_a_jump` does not do itself.
+[[gnu::noinline]] void apply(Machine& machine, State& state, const Op& op, const Value& a,
+                             const Value& b) {
   World& world = machine.world;
-  const Value a = value_of(world, state, image, op.a);
-  const Value b = value_of(world, state, image, op.b);
-  const std::uint8_t size = std::clamp<std::uint8_t>(op.size, 1, 8);
+  const std::uint8_t size = op.size;
   switch (op.kind) {
-    case Op::Kind::load:
-      state.set(op.reg, machine.memory.load(state, add(world, a, b), size));
-      break;
     case Op::Kind::load_signed:
       state.set(op.reg, compute(world, Op::Kind::sign_extend, {},
                                 machine.memory.load(state, add(world, a, b), size), size));
       break;
-    case Op::Kind::store: {
-      // A prologue saves registers that hold nothing of this function's.
-      const bool dead = op.reg < untracked && state.registers[op.reg].is(Value::Kind::undefined);
-      machine.memory.store(state, add(world, a, b), dead ? Value::unknown() : state.get(op.reg),
-                           size);
-      break;
-    }
     case Op::Kind::copy:
     case Op::Kind::fill: {
       const Value bytes = compute(world, Op::Kind::multiply, state.get(op.reg), Value::of(size), 8);
@@ -101,18 +90,49 @@ void apply(Machine& machine, State& state, ImageId image, const Op& op) {
     case Op::Kind::compare:
     case Op::Kind::compare_reals:
     case Op::Kind::compare_if:
-    case Op::Kind::test:
-      compare(world, state, {op.kind, op.reg, op.a, op.b, size, op.condition}, a, b);
-      break;
+    case Op::Kind::test: compare(world, state, op, a, b); break;
     default: state.set(op.reg, compute(world, op.kind, a, b, size));
   }
+}
+
+}  // namespace
+
+Value value_of(World& world, const State& state, ImageId image, const Operand& operand) {
+  return operand_value(world, state, image, operand);
+}
+
+std::span<const PlacedOp> apply_until_a_jump(Machine& machine, State& state, Location entry,
+                                             std::span<const PlacedOp> ops, Location& site) {
+  World& world = machine.world;
+  const ImageId image = entry.image;
+  for (; !ops.empty(); ops = ops.subspan(1)) {
+    const auto& [op, offset] = ops.front();
+    site.image = image;
+    site.address = entry.address + offset;
+    if (op.goes_elsewhere()) break;
+    const Value a = operand_value(world, state, image, op.a);
+    const Value b = operand_value(world, state, image, op.b);
+    if (op.kind == Op::Kind::add && op.size == word_size) {
+      state.set(op.reg, add(world, a, b));
+    } else if (op.kind == Op::Kind::load) {
+      state.set(op.reg, machine.memory.load(state, add(world, a, b), op.size));
+    } else if (op.kind == Op::Kind::store) {
+      // A prologue saves registers that hold nothing of this function's.
+      const bool dead = op.reg < untracked && !state.registers.is_live(op.reg);
+      machine.memory.store(state, add(world, a, b), dead ? Value::unknown() : state.get(op.reg),
+                           op.size);
+    } else {
+      apply(machine, state, op, a, b);
+    }
+  }
+  return ops;
 }
 
 Value behind_stub(World& world, const Value& target) {
   if (world.area_of(target) != Area::stubs) return target;
   const ImageId image = target.location().image;
   State state;
-  for (const auto& [op, address] : world.function(target.location()).ops) {
+  for (const auto& [op, offset] : world.function(target.location()).ops) {
     const Value sum =
         add(world, value_of(world, state, image, op.a), value_of(world, state, image, op.b));
     if (op.goes_elsewhere()) return sum;

@@ -2,13 +2,18 @@
 
 // What the operations that stay within a block do to a state.
 
+#include <span>
+
 #include "code/interpret/machine.hpp"
 
 namespace premain::code {
 
 /// For code in `image`.
 Value value_of(World& world, const State& state, ImageId image, const Operand& operand);
-void apply(Machine& machine, State& state, ImageId image, const Op& op);
+/// For `ops` of the function at `entry`. Returns them from the first that goes elsewhere. `site`
+/// follows, up to and with that one.
+std::span<const PlacedOp> apply_until_a_jump(Machine& machine, State& state, Location entry,
+                                             std::span<const PlacedOp> ops, Location& site);
 
 /// Where a stub jumps to. Any other value stays as it is.
 Value behind_stub(World& world, const Value& target);

@@ -54,12 +54,6 @@ ForkId Forks::split(ForkId from, Handle test, Handle opposite_test, std::uint32_
   return size() - 2;
 }
 
-ForkId Forks::add(Side side) {
-  side.depth = sides_[side.parent].depth + 1;
-  sides_.push_back(side);
-  return size() - 1;
-}
-
 ForkId Forks::avoidable_side(ForkId from, Handle test, std::uint32_t chain) {
   const ForkId side = split(from, test, 0, chain);
   sides_[side].avoidable = true;
@@ -67,22 +61,25 @@ ForkId Forks::avoidable_side(ForkId from, Handle test, std::uint32_t chain) {
 }
 
 Forks::Meeting Forks::meet(ForkId first, ForkId second) {
-  std::array at{first, second};
   // The first side that each took alone.
-  std::array<ForkId, 2> own{};
-  while (at[0] != at[1]) {
-    const std::size_t deeper = sides_[at[0]].depth >= sides_[at[1]].depth ? 0 : 1;
-    own.at(deeper) = std::exchange(at.at(deeper), sides_[at.at(deeper)].parent);
+  ForkId first_own = 0;
+  ForkId second_own = 0;
+  ForkId at = first;
+  // A side comes after its parent, so the later of two is not where they meet.
+  for (ForkId other = second; at != other;) {
+    while (at > other) first_own = std::exchange(at, sides_[at].parent);
+    while (other > at) second_own = std::exchange(other, sides_[other].parent);
   }
-  for (const ForkId side : own) sides_[side].avoidable = side != 0;
-  Meeting meeting{at[0], sides_[own[0]].test, sides_[own[1]].test};
-  if (own[0] == 0 || own[1] == 0 || (own[0] == first && own[1] == second)) return meeting;
+  for (const ForkId side : {first_own, second_own}) sides_[side].avoidable = side != 0;
+  Meeting meeting{at, sides_[first_own].test, sides_[second_own].test};
+  if (first_own == 0 || second_own == 0 || (first_own == first && second_own == second))
+    return meeting;
   // As for `a || b`, a third path may still go round both. If one does, it marks this side.
-  const bool first_is_short = own[0] == first;
-  meeting.at = add({.parent = at[0],
+  const bool first_is_short = first_own == first;
+  meeting.at = add({.parent = at,
                     .test = sides_[first_is_short ? first : second].test,
                     .or_test = sides_[first_is_short ? second : first].test,
-                    .chain = sides_[own[0]].chain,
+                    .chain = sides_[first_own].chain,
                     .is_meeting = true});
   return meeting;
 }

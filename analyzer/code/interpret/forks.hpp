@@ -2,7 +2,6 @@
 
 // The tests that a path has passed. They decide nothing: they put "only if" into words.
 
-#include <compare>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -30,7 +29,13 @@ struct Test {
   bool is_pointer = false;
   std::int64_t constant = 0;
 
-  auto operator<=>(const Test&) const = default;
+  bool operator==(const Test&) const = default;
+  struct Hash {
+    std::uint64_t operator()(const Test& test) const {
+      return mix(mix(test.text, static_cast<std::uint64_t>(test.relation) << 32),
+                 static_cast<std::uint64_t>(test.constant));
+    }
+  };
 };
 
 /// "only if fopen does not return NULL"; empty if there are no words for it.
@@ -43,7 +48,6 @@ class Forks {
  public:
   struct Side {
     ForkId parent = 0;
-    std::uint32_t depth = 0;
     Handle test = 0;
     /// Where two paths met, either of whose tests leads here.
     Handle or_test = 0;
@@ -65,7 +69,10 @@ class Forks {
   /// The same, where the other side is not read.
   ForkId avoidable_side(ForkId from, Handle test, std::uint32_t chain);
   /// Adds a side below its `parent`.
-  ForkId add(Side side);
+  ForkId add(const Side& side) {
+    sides_.push_back(side);
+    return size() - 1;
+  }
   const Side& operator[](ForkId id) const { return sides_[id]; }
   ForkId size() const { return static_cast<ForkId>(sides_.size()); }
   Meeting meet(ForkId first, ForkId second);

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
+#include <memory>
 #include <set>
 #include <span>
 #include <utility>
@@ -52,34 +54,43 @@ class FunctionReader {
     const AllocationContext outer = machine_.context;
     follow(0, state, false);
     while (!pending_.empty()) {
-      auto next = pending_.extract(pending_.begin());
-      const auto [after, lap_of] = next.key();
+      const auto [after, lap_of] = pending_.back().first;
+      followed_ = std::move(pending_.back().second);
+      pending_.pop_back();
       if (lap_of == 0) {
-        follow(after, next.mapped(), false);
-      } else if (start_another_lap(~lap_of, next.mapped())) {
-        follow(~lap_of, next.mapped(), true);
+        follow(after, *followed_, false);
+      } else if (start_another_lap(~lap_of, *followed_)) {
+        follow(~lap_of, *followed_, true);
       }
     }
     machine_.context = outer;
-    if (exit_) {
-      state = std::move(*exit_);
-    } else {
-      state.alive = false;
-    }
+    if (exit_ == nullptr) state.alive = false;
+    if (exit_ != nullptr && exit_ != &state) state = std::move(*exit_);
   }
 
  private:
   /// A block and 0; or, for a way back to a loop's head, the loop's last block and the head's
   /// complement, so that inner loops go round first.
   using Appointment = std::pair<BlockId, BlockId>;
+  using Waiting = std::pair<Appointment, std::unique_ptr<State>>;
+
+  // A state is large, so one that is already on the heap stays where it is.
+  std::unique_ptr<State> set_aside(State& state) {
+    if (&state == followed_.get()) return std::move(followed_);
+    return &state == branched_.get() ? std::move(branched_)
+                                     : std::make_unique<State>(std::move(state));
+  }
 
   void leave(State& state) {
     if (!state.alive) return;
-    if (exit_) {
+    if (exit_ != nullptr) {
+      state.registers.keep_only(
+          set_of({abi_.result, abi_.second_result, first_lane, abi_.swift_error}));
       machine_.merge(*exit_, state);
-    } else {
-      exit_ = std::move(state);
+      return;
     }
+    exit_ = &state;
+    if (&state == followed_.get() || &state == branched_.get()) left_ = set_aside(state);
   }
 
   void give_up(State& state, LossKind kind) {
@@ -96,10 +107,11 @@ class FunctionReader {
 
   void enqueue(BlockId from, BlockId to, State& state) {
     const Appointment turn = appointment_for(from, to);
-    if (const auto waiting = pending_.find(turn); waiting != pending_.end()) {
-      machine_.merge(waiting->second, state);
+    const auto waiting = std::ranges::lower_bound(pending_, turn, std::greater(), &Waiting::first);
+    if (waiting != pending_.end() && waiting->first == turn) {
+      machine_.merge(*waiting->second, state);
     } else {
-      pending_.emplace(turn, std::move(state));
+      pending_.emplace(waiting, turn, set_aside(state));
     }
   }
 
@@ -113,7 +125,7 @@ class FunctionReader {
             .head = state, .context_before = machine_.context, .spent_before = machine_.spent()};
       const BlockId next = read_block(id, state);
       if (next == no_block) return;
-      if (next <= id || (!pending_.empty() && pending_.begin()->first <= Appointment{next, 0})) {
+      if (next <= id || (!pending_.empty() && pending_.back().first <= Appointment{next, 0})) {
         enqueue(id, next, state);
         return;
       }
@@ -167,24 +179,19 @@ class FunctionReader {
   // Returns the block at which the path goes on, if it does.
   BlockId read_block(BlockId id, State& state) {
     const Block& block = graph_.blocks[id];
-    Journal& journal = machine_.journal;
     if (!machine_.spend(block.instructions)) {
       give_up(state, LossKind::bound);
       return no_block;
     }
     state.counts.instructions += block.instructions;
-    for (const auto& [op, address] :
-         std::span(graph_.ops).subspan(block.first_op, block.end_op - block.first_op)) {
-      journal.site = {image_, address};
-      if (!op.goes_elsewhere()) {
-        apply(machine_, state, image_, op);
-      } else if (op.kind != Op::Kind::call) {
-        return end_block(id, op, state);
-      } else if (!call(state, value_of(world_, state, image_, op.b))) {
-        return no_block;
-      }
+    for (auto ops = std::span(graph_.ops).subspan(block.first_op, block.end_op - block.first_op);;
+         ops = ops.subspan(1)) {
+      ops = apply_until_a_jump(machine_, state, graph_.entry, ops, machine_.journal.site);
+      if (ops.empty()) return block.next;
+      const Op& op = ops.front().op;
+      if (op.kind != Op::Kind::call) return end_block(id, op, state);
+      if (!call(state, value_of(world_, state, image_, op.b))) return no_block;
     }
-    return block.next;
   }
 
   bool call(State& state, const Value& target) {
@@ -221,7 +228,7 @@ class FunctionReader {
         loop.may_be_left = true;
       } else {
         for (const Value& each : {essence(flags.a), essence(flags.b)})
-          loop.steering = mix(mix(loop.steering + 1, each.number), each.handle);
+          loop.steering = mix(mix(loop.steering + 1, each.number), each.handle());
       }
     }
   }
@@ -232,7 +239,7 @@ class FunctionReader {
       state.set(flags.source, narrowed_by(world_, flags, condition));
     } else if (flags.a.is(Kind::instance) && flags.b.is_zero() &&
                condition == Condition::not_equal) {
-      state.registers[flags.source].number &= ~std::uint64_t{0} << 32;
+      state.registers.at(flags.source).number &= ~std::uint64_t{0} << 32;
     } else if (condition == Condition::equal && flags.size == 8 &&
                flags.kind == Flags::Kind::integers && flags.b.is_zero()) {
       state.set(flags.source, flags.b);
@@ -250,10 +257,12 @@ class FunctionReader {
     note_exits(id, flags, taken);
     if (taken) return *taken ? jump(id, op, state) : graph_.blocks[id].next;
     if (op.condition >= Condition::below) highest_case_ = flags.b.low(flags.size);
-    State other = machine_.fork(state, test_of(world_, flags, op.condition));
+    branched_ = machine_.fork(state, test_of(world_, flags, op.condition));
+    State& other = *branched_;
     learn(other, flags, op.condition);
     learn(state, flags, opposite(op.condition));
     if (const BlockId to = jump(id, op, other); to != no_block) enqueue(id, to, other);
+    branched_.reset();
     return graph_.blocks[id].next;
   }
 
@@ -276,7 +285,7 @@ class FunctionReader {
     std::set<BlockId> cases;
     for (const Value& each : world_.lattice.members(target)) {
       if (each.is(Kind::table)) {
-        add_cases(world_.jump_tables[each.handle], cases);
+        add_cases(world_.jump_tables[each.handle()], cases);
         continue;
       }
       const bool here =
@@ -314,8 +323,7 @@ class FunctionReader {
       for (auto& [head, loop] : loops_)
         loop.may_be_left = loop.may_be_left || to > graph_.blocks[head].loop_end;
       if (to == *cases.rbegin()) break;
-      State other = machine_.fork(state, 0);
-      enqueue(id, to, other);
+      enqueue(id, to, *machine_.fork(state, 0));
     }
     return *cases.rbegin();
   }
@@ -325,10 +333,17 @@ class FunctionReader {
   const FlowGraph& graph_;
   ImageId image_;
   const Abi& abi_;
-  std::map<Appointment, State> pending_;
+  /// The next is the last.
+  std::vector<Waiting> pending_;
+  /// The state that is being read, unless that is the caller's, and the side of a branch that
+  /// jumps.
+  std::unique_ptr<State> followed_;
+  std::unique_ptr<State> branched_;
   /// By head: the loops around the block that is being read.
   std::map<BlockId, Loop> loops_;
-  std::optional<State> exit_;
+  /// The paths that have returned: the caller's state, or `left_`.
+  State* exit_ = nullptr;
+  std::unique_ptr<State> left_;
   std::optional<std::uint64_t> highest_case_;
 };
 

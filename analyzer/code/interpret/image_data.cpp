@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "macho/symbols.hpp"
-
 namespace premain::code {
 namespace {
 
@@ -27,7 +25,11 @@ Area area_of_section(const macho::Section& section) {
 
 }  // namespace
 
-ImageData::ImageData(const macho::Binary& image) : image_(&image), sites_(image) {
+// An archive has thousands of small members.
+ImageData::ImageData(const macho::Binary& image)
+    : image_(&image),
+      sites_(image),
+      last_found_(image.commands.type == macho::FileType::object ? 1 : 512) {
   stretches_.reserve(image.commands.sections.size());
   for (const macho::Section& section : image.commands.sections) {
     if (section.size == 0 || section.segment == "__DWARF") continue;
@@ -39,38 +41,31 @@ ImageData::ImageData(const macho::Binary& image) : image_(&image), sites_(image)
   std::ranges::sort(stretches_, {}, &Stretch::address);
 }
 
-const ImageData::Stretch* ImageData::stretch_of(std::uint64_t address) {
-  const auto holds = [&](std::size_t index) {
-    return index < stretches_.size() &&
-           address - stretches_[index].address < stretches_[index].size;
-  };
-  if (!holds(last_found_)) {
-    const auto after = std::ranges::upper_bound(stretches_, address, {}, &Stretch::address);
-    last_found_ = static_cast<std::size_t>(after - stretches_.begin()) - 1;
-  }
-  return holds(last_found_) ? &stretches_[last_found_] : nullptr;
+const ImageData::Stretch* ImageData::search(std::uint64_t address) {
+  const auto after = std::ranges::upper_bound(stretches_, address, {}, &Stretch::address);
+  if (after == stretches_.begin() || address - (after - 1)->address >= (after - 1)->size)
+    return nullptr;
+  return last_found_[place_of(address)] = &*(after - 1);
 }
 
 // A damaged symbol table is a gap in names. Here it counts as a stripped one.
 void ImageData::read_symbols() {
   symbols_.emplace();
   try {
-    const macho::SymbolTable table(image_->bytes, image_->commands);
+    const macho::SymbolTable& table = table_.emplace(image_->bytes, image_->commands);
     for (std::uint64_t i = 0; i < table.size(); ++i) {
       const macho::Symbol symbol = table[i];
       if (!symbol.is_defined()) continue;
       const Area area = area_of(symbol.value);
       if (area != Area::variables && area != Area::constants && area != Area::code) continue;
-      if (area == Area::code && (has_local_symbols_ || symbol.is_external())) continue;
-      const std::string_view name = table.name(symbol);
-      if (macho::names_nothing(name)) continue;
-      has_local_symbols_ = has_local_symbols_ || !symbol.is_external();
-      if (area != Area::code) symbols_->emplace_back(symbol.value, name);
+      if (area != Area::code) symbols_->push_back(symbol);
+      if (!has_local_symbols_ && !symbol.is_external())
+        has_local_symbols_ = !macho::names_nothing(table.name(symbol));
     }
   } catch (const Malformed&) {
     has_local_symbols_ = false;
   }
-  std::ranges::sort(*symbols_);
+  std::ranges::sort(*symbols_, {}, &macho::Symbol::value);
 }
 
 Extent ImageData::extent_of(std::uint64_t address) {
@@ -78,11 +73,21 @@ Extent ImageData::extent_of(std::uint64_t address) {
   const Stretch* stretch = stretch_of(address);
   if (stretch == nullptr) return {address, address};
   Extent extent{address, stretch->address + stretch->size};
-  const auto after =
-      std::ranges::upper_bound(*symbols_, address, {}, [](const auto& each) { return each.first; });
-  if (after != symbols_->end()) extent.end = std::min(extent.end, after->first);
-  if (after == symbols_->begin()) return extent;
-  const auto& [start, name] = *(after - 1);
+  const auto after = std::ranges::upper_bound(*symbols_, address, {}, &macho::Symbol::value);
+  const auto next = std::find_if(after, symbols_->end(), [&](const macho::Symbol& each) {
+    return !macho::names_nothing(table_->name(each));
+  });
+  if (next != symbols_->end()) extent.end = std::min(extent.end, next->value);
+  // Of several names for one address, the last in the alphabet.
+  std::uint64_t start = 0;
+  std::string_view name;
+  for (auto each = after;
+       each != symbols_->begin() && (name.empty() || (each - 1)->value == start);) {
+    const std::string_view other = table_->name(*--each);
+    start = each->value;
+    if (!macho::names_nothing(other)) name = std::max(name, other);
+  }
+  if (name.empty()) return extent;
   if (start == address || (has_local_symbols_ && start >= stretch->address))
     return {start, extent.end, name};
   return extent;

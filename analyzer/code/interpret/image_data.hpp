@@ -9,6 +9,7 @@
 
 #include "macho/binary.hpp"
 #include "macho/fixup_sites.hpp"
+#include "macho/symbols.hpp"
 
 namespace premain::code {
 
@@ -40,7 +41,7 @@ class ImageData {
 
   const macho::Binary& binary() const { return *image_; }
   bool has_swift() const { return has_swift_; }
-  Area area_of(std::uint64_t address) {
+  [[gnu::always_inline]] Area area_of(std::uint64_t address) {
     const Stretch* stretch = stretch_of(address);
     return stretch == nullptr ? Area::outside : stretch->area;
   }
@@ -62,16 +63,25 @@ class ImageData {
     bool zeroed = false;
   };
 
-  const Stretch* stretch_of(std::uint64_t address);
+  [[gnu::always_inline]] const Stretch* stretch_of(std::uint64_t address) {
+    const Stretch* last = last_found_[place_of(address)];
+    return last != nullptr && address - last->address < last->size ? last : search(address);
+  }
+  std::size_t place_of(std::uint64_t address) const {
+    return address / 1024 & (last_found_.size() - 1);
+  }
+  const Stretch* search(std::uint64_t address);
   void read_symbols();
 
   const macho::Binary* image_;
   macho::FixupSites sites_;
   std::vector<Stretch> stretches_;
-  std::size_t last_found_ = 0;
+  /// By a few bits of the address. Code goes to and fro among a dozen sections.
+  std::vector<const Stretch*> last_found_;
   bool has_swift_ = false;
-  /// The symbols outside the code, sorted.
-  std::optional<std::vector<std::pair<std::uint64_t, std::string_view>>> symbols_;
+  /// The symbols outside the code, by address. Few of their names are ever read.
+  std::optional<std::vector<macho::Symbol>> symbols_;
+  std::optional<macho::SymbolTable> table_;
   bool has_local_symbols_ = false;
 };
 

@@ -72,7 +72,13 @@ struct DeferredCall {
   Value function;
   Arguments arguments;
   bool is_block = false;
-  auto operator<=>(const DeferredCall&) const = default;
+
+  bool operator==(const DeferredCall&) const = default;
+  struct Hash {
+    std::uint64_t operator()(const DeferredCall& call) const {
+      return mix(ValuesHash()(call.arguments), call.function.number);
+    }
+  };
 };
 
 /// A function of the system's that is called, or a selector or string that is passed.

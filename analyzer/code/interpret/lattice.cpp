@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/limits.hpp"
-
 namespace premain::code {
 namespace {
 
@@ -15,7 +13,7 @@ constexpr std::size_t most_in_a_loop = 8;
 constexpr std::uint64_t longest_stride = 256;
 
 bool steps_through_one_object(const Value& a, const Value& b, const Junction& junction) {
-  if (!a.is(Kind::pointer) || !b.is(Kind::pointer) || a.handle != b.handle) return false;
+  if (!a.is(Kind::pointer) || !b.is(Kind::pointer) || a.handle() != b.handle()) return false;
   if (!a.in_image()) return junction.widen || a.is_vague() || b.is_vague();
   const auto& [low, high] =
       std::minmax(a, b, [](const Value& x, const Value& y) { return x.number < y.number; });
@@ -41,40 +39,41 @@ Handle Lattice::test_for(const Value& choice, std::size_t index) {
 
 Value Lattice::join_bits(const Value& a, const Value& b, const Junction& junction) {
   Value joined = a;
-  joined.known = a.known & b.known & zero_bytes(a.number ^ b.number);
-  joined.number &= bits_of_bytes(joined.known);
-  joined.doubt = std::max(a.doubt, b.doubt);
+  joined.set_known(a.known() & b.known() & zero_bytes(a.number ^ b.number));
+  joined.number &= bits_of_bytes(joined.known());
+  joined.set_doubt(std::max(a.doubt(), b.doubt()));
   if (joined.is_number()) return joined;
-  if (a.handle == 0 && b.handle != 0) {
-    joined.handle = b.handle;
-    joined.marks = b.marks;
+  if (a.handle() == 0 && b.handle() != 0) {
+    joined.set_handle(b.handle());
+    joined.set_marks(b.marks());
   }
-  if (joined.handle != 0) return joined;
+  if (joined.handle() != 0) return joined;
   // A flag that one side set stands for the test that led there.
   const Handle first =
       junction.first_test != 0 ? junction.first_test : opposite_of(junction.second_test);
   const bool first_is_off =
-      (a.number & bits_of_bytes(static_cast<std::uint8_t>(~joined.known))) == 0;
+      (a.number & bits_of_bytes(static_cast<std::uint8_t>(~joined.known()))) == 0;
   const bool second_is_off =
-      (b.number & bits_of_bytes(static_cast<std::uint8_t>(~joined.known))) == 0;
-  joined.handle = first_is_off ? opposite_of(first) : first;
-  joined.marks = first_is_off == second_is_off ? Value::vague : 0;
+      (b.number & bits_of_bytes(static_cast<std::uint8_t>(~joined.known()))) == 0;
+  joined.set_handle(first_is_off ? opposite_of(first) : first);
+  joined.set_marks(first_is_off == second_is_off ? Value::vague : 0);
   return joined;
 }
 
-bool Lattice::absorb(std::vector<Value>& into, const Value& value, const Junction& junction) {
+bool Lattice::absorb(std::span<Value> into, const Value& value, const Junction& junction) {
   for (Value& member : into) {
+    if (member.kind() != value.kind()) continue;
     if (member == value) return true;
-    if (member.is(Kind::bits) && value.is(Kind::bits)) {
+    if (member.is(Kind::bits)) {
       member = essence(join_bits(member, value, {}));
     } else if (steps_through_one_object(member, value, junction) && !is_indivisible(member) &&
                !is_indivisible(value)) {
-      member.marks |= static_cast<std::uint8_t>(value.marks | Value::vague);
+      member.set_marks(member.marks() | value.marks() | Value::vague);
       // Once it is known to go down, its start stays put, so that a loop ends.
-      if ((member.marks & Value::downward) == 0)
+      if ((member.marks() & Value::downward) == 0)
         member.number = std::min(member.number, value.number);
-    } else if (member.is(Kind::instance) && value.is(Kind::instance) &&
-               member.handle == value.handle && member.number >> 32 == value.number >> 32) {
+    } else if (member.is(Kind::instance) && member.handle() == value.handle() &&
+               member.number >> 32 == value.number >> 32) {
       if (static_cast<Handle>(member.number) == 0) member = value;
     } else {
       continue;
@@ -84,32 +83,46 @@ bool Lattice::absorb(std::vector<Value>& into, const Value& value, const Junctio
   return false;
 }
 
-Value Lattice::join(const Value& a, const Value& b, const Junction& junction) {
-  if (a == b || b.kind < Kind::bits) return a.is(Kind::absent) ? b : a;
-  if (a.kind < Kind::bits) return b;
+Handle Lattice::choice_of(std::span<const Value> members) {
+  const auto is_it = [&](Handle known) { return std::ranges::equal(choices_[known], members); };
+  return choice_index_.find_or_add(ValuesHash()(members), is_it, [&] {
+    constexpr std::size_t shelf_size = 1024;
+    if (shelves_.back().capacity() - shelves_.back().size() < members.size())
+      shelves_.emplace_back().reserve(shelf_size);
+    std::vector<Value>& shelf = shelves_.back();
+    choices_.emplace_back(shelf.insert(shelf.end(), members.begin(), members.end()),
+                          members.size());
+    return static_cast<Handle>(choices_.size() - 1);
+  });
+}
+
+Value Lattice::join_unlike(const Value& a, const Value& b, const Junction& junction) {
+  if (b.kind() < Kind::bits) return a.is(Kind::absent) ? b : a;
+  if (a.kind() < Kind::bits) return b;
   if (a.is(Kind::bits) && b.is(Kind::bits)) return join_bits(a, b, junction);
-  if (a.doubt == Doubt::too_many || b.doubt == Doubt::too_many)
+  if (a.doubt() == Doubt::too_many || b.doubt() == Doubt::too_many)
     return Value::unknown(Doubt::too_many);
 
   const std::span<const Value> first = members(a);
-  std::vector<Value>& all = joining_;
-  all.assign(first.begin(), first.end());
+  std::size_t count = 0;
+  for (const Value& member : first) joining_[count++] = member;
   for (const Value& member : members(b)) {
-    if (!absorb(all, member, junction)) all.push_back(member);
+    if (!absorb(std::span(joining_).first(count), member, junction)) joining_.at(count++) = member;
   }
+  const std::span<Value> all = std::span(joining_).first(count);
   if (all.size() == 1) return all.front();
   if (all.size() > first.size() &&
       all.size() > (junction.widen ? most_in_a_loop : limits::values_in_a_choice))
     return Value::unknown(Doubt::too_many);
   for (Value& member : all) member = essence(member);
   if (a.is(Kind::choice) && std::ranges::equal(all, first))
-    return Value::of(Kind::choice, a.handle, static_cast<Handle>(a.number));
+    return Value::of(Kind::choice, a.handle(), static_cast<Handle>(a.number));
   if (a.is(Kind::choice))
-    return Value::of(Kind::choice, choices_.add(all), static_cast<Handle>(a.number));
+    return Value::of(Kind::choice, choice_of(all), static_cast<Handle>(a.number));
   const Handle test =
       junction.first_test != 0 ? junction.first_test : opposite_of(junction.second_test);
   const std::uint64_t mark = b.is(Kind::choice) || junction.widen ? 0 : junction.mark;
-  return Value::of(Kind::choice, choices_.add(all), mark << 32 | test);
+  return Value::of(Kind::choice, choice_of(all), mark << 32 | test);
 }
 
 }  // namespace premain::code

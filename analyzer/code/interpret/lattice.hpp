@@ -2,12 +2,14 @@
 
 // What is known of a value that is one or another.
 
+#include <array>
 #include <functional>
 #include <span>
 #include <vector>
 
 #include "code/interpret/forks.hpp"
 #include "code/interpret/value.hpp"
+#include "core/limits.hpp"
 
 namespace premain::code {
 
@@ -24,11 +26,13 @@ struct Junction {
 
 class Lattice {
  public:
-  Value join(const Value& a, const Value& b, const Junction& junction = {});
+  Value join(const Value& a, const Value& b, const Junction& junction = {}) {
+    return a == b ? a : join_unlike(a, b, junction);
+  }
 
   /// A choice's values, or else `value` itself, which must then outlive the result.
-  std::span<const Value> members(const Value& value) const {
-    return value.is(Value::Kind::choice) ? std::span(choices_[value.handle]) : std::span(&value, 1);
+  [[gnu::always_inline]] std::span<const Value> members(const Value& value) const {
+    return value.is(Value::Kind::choice) ? choices_[value.handle()] : std::span(&value, 1);
   }
   /// The test that leads to the member at `index` of a choice.
   Handle test_for(const Value& choice, std::size_t index);
@@ -53,23 +57,24 @@ class Lattice {
   std::uint32_t new_mark() { return ++marks_; }
   Handle opposite_of(Handle test);
 
-  struct TestHash {
-    std::size_t operator()(const Test& test) const {
-      return mix(mix(test.text, static_cast<std::uint64_t>(test.relation) << 32),
-                 static_cast<std::uint64_t>(test.constant));
-    }
-  };
-  HashedInterner<Test, TestHash> tests;
+  Interner<Test> tests;
   /// Whether a pointer into an image is to a function or an object, which no loop steps through.
   std::function<bool(const Value&)> is_indivisible = [](const Value&) { return false; };
 
  private:
-  Value join_bits(const Value& a, const Value& b, const Junction& junction);
-  bool absorb(std::vector<Value>& into, const Value& value, const Junction& junction);
+  /// The members of a join. Each side has at most half as many.
+  using Members = std::array<Value, 2 * limits::values_in_a_choice>;
 
-  HashedInterner<std::vector<Value>, ValuesHash> choices_;
-  /// For `join`, which would otherwise allocate each time.
-  std::vector<Value> joining_;
+  Value join_unlike(const Value& a, const Value& b, const Junction& junction);
+  Value join_bits(const Value& a, const Value& b, const Junction& junction);
+  bool absorb(std::span<Value> into, const Value& value, const Junction& junction);
+  Handle choice_of(std::span<const Value> members);
+
+  /// By handle. Their members lie in `shelves_`, none of which is let grow.
+  std::vector<std::span<const Value>> choices_{1};
+  std::vector<std::vector<Value>> shelves_{1};
+  HandleIndex choice_index_;
+  Members joining_;
   std::vector<Handle> opposites_;
   std::uint32_t marks_ = 0;
 };

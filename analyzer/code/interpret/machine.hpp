@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <unordered_map>
+#include <memory>
 #include <vector>
 
 #include "code/interpret/journal.hpp"
@@ -71,7 +71,7 @@ class Machine {
                         const std::function<Value(State&, const Arguments&)>& body);
 
   /// Splits off the paths on which `test` holds, and leaves the others in `state`.
-  State fork(State& state, Handle test);
+  std::unique_ptr<State> fork(State& state, Handle test);
   /// Joins the paths of `other` to `into`, and says how they met.
   Junction merge(State& into, State& other, std::uint32_t mark = 0);
   /// The same at the head of a loop. Returns whether `into` changed.
@@ -84,7 +84,10 @@ class Machine {
   void use_strings(const Arguments& arguments);
 
   /// Takes from the budget. False once it is spent.
-  bool spend(std::uint64_t steps);
+  bool spend(std::uint64_t steps) {
+    spent_ += steps + std::exchange(memory.extra_steps, 0);
+    return spent_ <= budget_;
+  }
   std::uint64_t spent() const { return spent_; }
   void renew_budget(std::uint64_t steps) {
     spent_ = 0;
@@ -144,8 +147,9 @@ class Machine {
   const SystemModel& system_;
   Summaries summaries_;
   std::vector<Activation> active_;
-  std::unordered_map<std::uint64_t, Space> object_names_;
-  std::set<const FlowGraph*> decoded_;
+  Memo<Space> object_names_;
+  /// By the address of its graph: whether a function has been charged for.
+  Memo<bool> decoded_;
   std::uint64_t spent_ = 0;
   std::uint64_t budget_ = limits::steps_per_event;
   unsigned fragment_depth_ = 0;

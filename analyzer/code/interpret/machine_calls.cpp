@@ -1,6 +1,7 @@
 // How Machine follows a call.
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "code/interpret/arithmetic.hpp"
@@ -39,8 +40,9 @@ void move_stack(World& world, State& state, std::int64_t distance) {
 
 // Swift copies and destroys a value of the system's type through a table in its metadata.
 bool is_a_value_witness(World& world, const Value& target) {
-  if (!target.is(Kind::bits) || target.doubt != Doubt::plain || target.handle == 0) return false;
-  const std::string_view source = world.text(world.lattice.tests[target.handle].text);
+  if (!target.is(Kind::bits) || target.doubt() != Doubt::plain || target.handle() == 0)
+    return false;
+  const std::string_view source = world.text(world.lattice.tests[target.handle()].text);
   return (source.starts_with("$s") && source.ends_with("Ma")) ||
          source.starts_with("swift_getTypeByMangledName");
 }
@@ -76,7 +78,7 @@ void Machine::call(State& state, const Value& target) {
       return;
     }
   }
-  const std::string_view name = target.is(Kind::import) ? world.text(target.handle) : "";
+  const std::string_view name = target.is(Kind::import) ? world.text(target.handle()) : "";
   // These keep every other register.
   if (name.ends_with("chkstk_darwin")) return;
   Arguments arguments;
@@ -88,8 +90,7 @@ void Machine::call(State& state, const Value& target) {
   const Returned returned = call_with(state, target, arguments, {}, true);
   context = outer;
   if (name != "_tlv_bootstrap") {
-    for (const Register reg : abi.clobbered) state.set(reg, {});
-    std::fill(state.registers.begin() + scratch, state.registers.end(), Value());
+    state.registers.keep_only(~abi.clobbered & (set_of({scratch}) - 1));
     state.set(abi.second_result, returned.second);
     state.set(first_lane, returned.real);
     if (!returned.swift_error.is(Kind::undefined)) state.set(abi.swift_error, returned.swift_error);
@@ -145,7 +146,7 @@ Returned Machine::call_with(State& state, const Value& target, const Arguments& 
   Returned returned{system_.call(*this, state, target, arguments)};
   --nesting_;
   returned.real = real_result;
-  if (target.is(Kind::import) && world.text(target.handle).starts_with("$s") &&
+  if (target.is(Kind::import) && world.text(target.handle()).starts_with("$s") &&
       state.get(world.decoder.abi().swift_error).is_zero())
     returned.swift_error = Value::unknown();
   return returned;
@@ -182,15 +183,16 @@ void Machine::run_fragment(State& state, const FlowGraph& fragment) {
   const AllocationContext outer = context;
   ++fragment_depth_;
   move_stack(world, state, -abi.return_address_size);
-  for (const auto& [op, address] : std::span(fragment.ops).first(block.end_op)) {
-    if (!state.alive || state.throws) break;
-    if (!op.goes_elsewhere()) {
-      apply(*this, state, fragment.entry.image, op);
-      continue;
-    }
+  // What happens in it is placed at the call.
+  Location own_site;
+  for (auto ops = std::span(fragment.ops).first(block.end_op); state.alive && !state.throws;
+       ops = ops.subspan(1)) {
+    ops = apply_until_a_jump(*this, state, fragment.entry, ops, own_site);
+    if (ops.empty()) break;
+    const auto& [op, offset] = ops.front();
     const Value target = value_of(world, state, fragment.entry.image, op.b);
     if (op.kind != Op::Kind::call) move_stack(world, state, abi.return_address_size);
-    context.name = mix(outer.name, address);
+    context.name = mix(outer.name, fragment.entry.address + offset);
     if (op.kind != Op::Kind::leave) call(state, target);
   }
   --fragment_depth_;
@@ -314,6 +316,7 @@ Returned Machine::read_and_summarise(State& state, const CallKey& key, const Cal
           ? scope_for(returns_a_global ? key.arguments[result_address_slot] : arguments[0], false)
           : GlobalLedger::Scope();
   const Summaries::Start start = summaries_.begin(state, mark.link);
+  const AccessLog::Call outer_call = memory.log.begin_call();
   const std::uint64_t writes = memory.log.writes;
   FactSet facts = std::exchange(state.facts, {});
   active_.push_back(activation);
@@ -324,6 +327,7 @@ Returned Machine::read_and_summarise(State& state, const CallKey& key, const Cal
   if (active_.back().cut && memory.log.writes != writes) journal.lose(state, LossKind::recursion);
   active_.pop_back();
   journal.globals.scope = scope;
+  memory.log.call = outer_call;
   const CallSummary* summary =
       spend(0) ? summaries_.end(start, without_words(key), where, state, returned) : nullptr;
   if (summary != nullptr && shared_calls != nullptr && spent_ - spent_before >= worth_sharing &&
@@ -341,8 +345,10 @@ Returned Machine::read_and_summarise(State& state, const CallKey& key, const Cal
 Returned Machine::read_call(State& state, const CallKey& key, const Surroundings& where) {
   const Abi& abi = world.decoder.abi();
   const FlowGraph& graph = world.function(key.entry);
-  if (decoded_.insert(&graph).second) spend(graph.instructions / 16);
-  const auto registers = std::exchange(state.registers, {});
+  decoded_.get(std::bit_cast<std::uintptr_t>(&graph),
+               [&] { return spend(graph.instructions / 16); });
+  const RegisterFile registers = state.registers;
+  state.registers.keep_only(0);
   for (std::size_t i = 0; i < abi.arguments.size(); ++i)
     state.set(abi.arguments[i], key.arguments.at(i));
   state.set(abi.result_address, key.arguments[result_address_slot]);
@@ -357,13 +363,13 @@ Returned Machine::read_call(State& state, const CallKey& key, const Surroundings
   memory.frame_tops.pop_back();
   fragment_depth_ = fragment_depth;
   const auto result = [&](Register reg) {
-    const Value& value = state.registers[reg];
+    const Value value = state.registers[reg];
     const bool dangles = value.on_stack() && value.number < where.stack_pointer;
     return value.is(Kind::undefined) || dangles ? Value::unknown() : value;
   };
   Returned returned{result(abi.result), result(abi.second_result), result(first_lane)};
   // C code only restores the register, and reads it back from the stack as something unknown.
-  const Value& error = state.registers[abi.swift_error];
+  const Value error = state.registers[abi.swift_error];
   if (world.image(key.entry.image).has_swift() && registers[abi.swift_error].is_zero() &&
       !error.is(Kind::undefined) && error != Value::unknown())
     returned.swift_error = error;
@@ -379,7 +385,7 @@ bool Machine::catches(Location entry) {
   for (const PlacedOp& each : read_function(world.decoder, entry, false, true).ops) {
     if (each.op.kind != Op::Kind::call || each.op.b.reg != no_register) continue;
     const Value target = behind_stub(world, value_of(world, {}, entry.image, each.op.b));
-    if (target.is(Kind::import) && world.text(target.handle).ends_with("_begin_catch"))
+    if (target.is(Kind::import) && world.text(target.handle()).ends_with("_begin_catch"))
       known->second = true;
   }
   return known->second;

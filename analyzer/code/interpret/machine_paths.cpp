@@ -1,22 +1,18 @@
 // How Machine splits paths and joins them again.
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "code/interpret/machine.hpp"
 
 namespace premain::code {
 
-bool Machine::spend(std::uint64_t steps) {
-  spent_ += steps + std::exchange(memory.extra_steps, 0);
-  return spent_ <= budget_;
-}
-
-State Machine::fork(State& state, Handle test) {
-  State other = state;
-  other.fork =
+std::unique_ptr<State> Machine::fork(State& state, Handle test) {
+  auto other = std::make_unique<State>(state);
+  other->fork =
       journal.forks.split(state.fork, test, world.lattice.opposite_of(test), journal.chain);
-  state.fork = other.fork + 1;
+  state.fork = other->fork + 1;
   return other;
 }
 
@@ -26,15 +22,16 @@ bool Machine::join(State& into, const State& other, Junction& junction) {
   junction.first_test = meeting.first_test;
   junction.second_test = meeting.second_test;
   bool changed = memory.join(into, other, junction);
-  for (std::size_t reg = 0; reg < register_count; ++reg) {
-    Value& mine = into.registers[reg];
-    const Value& theirs = other.registers[reg];
-    if (mine == theirs || mine.is(Value::Kind::undefined)) continue;
-    // A register that one side never set is dead.
-    const Value joined =
-        theirs.is(Value::Kind::undefined) ? theirs : world.lattice.join(mine, theirs, junction);
-    changed = changed || (essence(joined) != essence(mine) && !joined.is(Value::Kind::undefined) &&
-                          reg != scratch && reg != second_scratch);
+  // A register that one side never set is dead.
+  into.registers.keep_only(other.registers.live());
+  for (RegisterSet rest = into.registers.live(); rest != 0; rest &= rest - 1) {
+    const auto reg = static_cast<Register>(std::countr_zero(rest));
+    Value& mine = into.registers.at(reg);
+    const Value& theirs = other.registers.at(reg);
+    if (mine == theirs) continue;
+    const Value joined = world.lattice.join(mine, theirs, junction);
+    changed = changed || (junction.widen && essence(joined) != essence(mine) && reg != scratch &&
+                          reg != second_scratch);
     mine = joined;
   }
   if (into.flags != other.flags) into.flags = {};
@@ -64,10 +61,10 @@ bool Machine::widen(State& into, const State& other) {
 }
 
 Value Machine::maybe(State& state, Handle test, const Body& body, const Value& otherwise) {
-  State other = fork(state, test);
-  const Value result = body(other);
-  const bool returned = other.alive;
-  const Junction junction = merge(state, other);
+  const std::unique_ptr<State> other = fork(state, test);
+  const Value result = body(*other);
+  const bool returned = other->alive;
+  const Junction junction = merge(state, *other);
   return returned ? world.lattice.join(otherwise, result, junction) : otherwise;
 }
 
@@ -75,9 +72,9 @@ void Machine::repeatedly(State& state, Handle test, const Body& body) {
   const AllocationContext outer = context;
   for (bool changed = true; changed && spend(1);) {
     context = {mix(outer.name, 1), true};
-    State again = fork(state, test);
-    body(again);
-    changed = again.alive && widen(state, again);
+    const std::unique_ptr<State> again = fork(state, test);
+    body(*again);
+    changed = again->alive && widen(state, *again);
   }
   if (!spend(0)) journal.lose(state, LossKind::bound);
   context = outer;
@@ -103,7 +100,9 @@ Value Machine::for_each_choice(State& state, const Arguments& arguments, unsigne
         each = world.lattice.members(each)[i];
     }
     chosen.at(index) = members[i];
-    State one = i + 1 < members.size() ? fork(rest, world.lattice.test_for(choice, i)) : rest;
+    const std::unique_ptr<State> side =
+        i + 1 < members.size() ? fork(rest, world.lattice.test_for(choice, i)) : nullptr;
+    State& one = side ? *side : rest;
     Value answer = Value::lost();
     if (spend(4)) {
       ++journal.guesses;
@@ -124,14 +123,14 @@ Value Machine::allocate(State& state, const HeapObject& object, const Value& fre
   // One call of the system's can make several objects, as when a block holds another.
   const std::uint64_t name = mix(mix(context.name, object.cls), journal.site.address);
   context.name = mix(context.name, 2);
-  const auto [entry, added] =
-      object_names_.try_emplace(name, spaces::first_object + world.objects.size());
-  if (entry->second >= spaces::end - 1) {
+  const auto next = static_cast<Space>(spaces::first_object + world.objects.size());
+  const Space space = object_names_.get(name, [&] { return next; });
+  if (space >= spaces::end - 1) {
     journal.lose(state, LossKind::bound);
     return Value::lost();
   }
-  if (added) world.objects.push_back(object);
-  return memory.allocate(state, entry->second, fresh, context.many);
+  if (space == next) world.objects.push_back(object);
+  return memory.allocate(state, space, fresh, context.many);
 }
 
 }  // namespace premain::code

@@ -13,10 +13,17 @@ using Kind = Value::Kind;
 
 bool is_image(Space space) { return space >= spaces::first_image && space < spaces::first_object; }
 
+// Of the stack or of one object, which most accesses are.
+bool is_a_whole_word(const Value& address, std::uint8_t size) {
+  return size == word_size && address.is(Kind::pointer) && !address.in_image() &&
+         address.marks() == 0 && address.number % word_size == 0 &&
+         static_cast<std::int64_t>(address.number) >= 0;
+}
+
 // Not -1, which would say that a once is done.
 Value pointer_or_count() {
   Value value = Value::lost();
-  value.known = 0x80;
+  value.set_known(0x80);
   return value;
 }
 
@@ -24,21 +31,17 @@ Value pointer_or_count() {
 Value value_of_symbol(const Value& symbol, std::string_view name) {
   if (name.ends_with("VersionNumber")) return Value::of(std::bit_cast<std::uint64_t>(1e6));
   if (name == "swift_isaMask") return Value::of(0x7fff'ffff'fff8);
-  return Value::of(Kind::constant, symbol.handle);
+  return Value::of(Kind::constant, symbol.handle());
 }
 
 }  // namespace
 
 void Memory::note_access(CellKey key, const Value& value) {
-  log.accesses.emplace_back(key, value);
-  if (!read_inherited && !value.is(Kind::absent) && space_of(key) != spaces::stack)
+  log.add(key, value);
+  if (spaces::is_shared_table(space_of(key))) world_.has_used_tables = true;
+  if (!read_inherited && !value.is(Kind::absent) && space_of(key) != spaces::stack &&
+      key < first_own_key_)
     read_inherited = !inherited_.find(key).is(Kind::absent);
-}
-
-const Value& Memory::touch(State& state, CellKey key) {
-  const Value& value = cells_for(state, key).find(key);
-  if (key >= frame_tops.back() / word_size) note_access(key, value);
-  return value;
 }
 
 template <class Find>
@@ -54,7 +57,8 @@ Value Memory::unwritten(CellKey key, const Find& find) {
   const Location place{space - spaces::first_image, word_of(key) * word_size};
   Value value = world_.initial_word(place);
   for (const auto& [stretch, entry] : world_.scattered) {
-    if (place < stretch.first || place >= Location{stretch.first.image, stretch.second}) continue;
+    if (place < stretch.first) break;
+    if (place >= Location{stretch.first.image, stretch.second}) continue;
     const Value written = find(cell_key(spaces::scattered_writes, entry));
     if (value.is(Kind::bits) || !written.is(Kind::bits) || written.is_lost())
       value = world_.lattice.join(value, written);
@@ -72,9 +76,8 @@ Value Memory::read_cell(State& state, CellKey key) {
 }
 
 void Memory::write_cell(State& state, CellKey key, const Value& value) {
-  const std::size_t logged = log.accesses.size();
   if (touch(state, key) == value) return;
-  if (log.accesses.size() > logged) ++log.writes;
+  if (key >= frame_tops.back() / word_size) ++log.writes;
   cells_for(state, key).set(key, value);
 }
 
@@ -90,11 +93,11 @@ bool Memory::join(State& into, const State& other, const Junction& junction) {
     };
     const Value old = or_unwritten(mine, into);
     const Value value = world_.lattice.join(old, or_unwritten(theirs, other), junction);
-    changed = changed || essence(value) != essence(old);
+    changed = changed || (junction.widen && essence(value) != essence(old));
     if (value != mine) joined.emplace_back(key, value);
   };
-  into.stack.for_each_difference(other.stack, std::cref(join_cell));
-  into.cells.for_each_difference(other.cells, std::cref(join_cell));
+  into.stack.for_each_difference(other.stack, join_cell);
+  into.cells.for_each_difference(other.cells, join_cell);
   for (const auto& [key, value] : joined) cells_for(into, key).set(key, value);
   extra_steps += joined.size() / 8;
   return changed;
@@ -121,14 +124,14 @@ Value Memory::load_exact(State& state, const Value& address, std::uint8_t size) 
     return bytes_of(Value::lost(), 0, size);
   const CellKey key = key_of(address);
   Value word = read_cell(state, key);
-  if (word.kind < Kind::bits) word = Value::unknown();
+  if (word.kind() < Kind::bits) word = Value::unknown();
   if (area == Area::variables) {
     journal_.read_global(state, address.location(), size);
     if (state.after_a_loss && word.is(Kind::bits) && state.cells.find(key).is(Kind::absent) &&
         !world_.is_field_offset(address.location()))
       word = word.is_zero() ? pointer_or_count() : Value::unknown();
-    if (word.is(Kind::bits) && word.handle == 0 && !bytes_of(word, offset, size).is_number())
-      word.handle = world_.global_test(address.location());
+    if (word.is(Kind::bits) && word.handle() == 0 && !bytes_of(word, offset, size).is_number())
+      word.set_handle(world_.global_test(address.location()));
   }
   if (size == word_size) return word;
   return world_.lattice.map(word, [&](const Value& each) { return bytes_of(each, offset, size); });
@@ -136,25 +139,32 @@ Value Memory::load_exact(State& state, const Value& address, std::uint8_t size) 
 
 Value Memory::load_foreign(const Value& address, std::uint8_t size) {
   if (address.is(Kind::import)) {
-    const Value value = value_of_symbol(address, world_.text(address.handle));
+    const Value value = value_of_symbol(address, world_.text(address.handle()));
     if (size == word_size) return value;
     return bytes_of(Value::unknown(Doubt::plain, world_.lattice.tests.add(
-                                                     {Test::Subject::global, address.handle})),
+                                                     {Test::Subject::global, address.handle()})),
                     0, size);
   }
-  if (address.is(Kind::cls) && size == word_size) return Value::of(Kind::metaclass, address.handle);
+  if (address.is(Kind::cls) && size == word_size)
+    return Value::of(Kind::metaclass, address.handle());
   if (address.is(Kind::text) && size == 1) {
     const std::string_view rest = world_.constant_text(address).value_or("");
     return Value::of(rest.empty() ? 0 : static_cast<std::uint8_t>(rest.front()));
   }
   if (!address.is(Kind::bits)) return bytes_of(Value::unknown(), 0, size);
   Value value = Value::unknown(
-      address.is_number() ? Doubt::lost : std::min(address.doubt, Doubt::lost), address.handle);
-  value.marks = Value::vague;
+      address.is_number() ? Doubt::lost : std::min(address.doubt(), Doubt::lost), address.handle());
+  value.set_marks(Value::vague);
   return bytes_of(value, 0, size);
 }
 
-Value Memory::load(State& state, const Value& address, std::uint8_t size) {
+Value Memory::load(State& state, Value address, std::uint8_t size) {
+  if (!is_a_whole_word(address, size)) return load_any(state, address, size);
+  const Value word = read_cell(state, key_of(address));
+  return word.kind() < Kind::bits ? Value::unknown() : word;
+}
+
+Value Memory::load_any(State& state, const Value& address, std::uint8_t size) {
   if (address.is(Kind::choice)) {
     // A path on which it is nil has crashed, or never gets here.
     return world_.lattice.map(address, [&](const Value& each) {
@@ -197,7 +207,7 @@ void Memory::store_exact(State& state, const Value& address, const Value& value,
 // Rebinding a C function, as fishhook does, writes the app's function over a symbol pointer.
 void Memory::store_unknown(State& state, const Value& address, const Value& value) {
   const bool into_an_image =
-      address.doubt == Doubt::image || world_.area_of(address) == Area::imports;
+      address.doubt() == Doubt::image || world_.area_of(address) == Area::imports;
   const auto members = world_.lattice.members(value);
   const bool of_a_function = std::ranges::any_of(members, [&](const Value& each) {
     return world_.area_of(each) == Area::code || each.is_lost();
@@ -205,7 +215,7 @@ void Memory::store_unknown(State& state, const Value& address, const Value& valu
   if (into_an_image && of_a_function) {
     journal_.note_effect(state, Tag::hook, world_.text_handle("a write to a symbol pointer"));
   } else if (address.is_lost() ||
-             (address.is(Kind::import) && world_.is_unread(address.handle) != false)) {
+             (address.is(Kind::import) && world_.is_unread(address.handle()) != false)) {
     journal_.lose(state, LossKind::unknown_write);
   }
   escape(state, value);
@@ -220,11 +230,19 @@ void Memory::store_single(State& state, const Value& address, const Value& value
   } else if (address.is_vague()) {
     scatter(state, address, size == word_size || value.is_zero() ? value : Value::unknown());
   } else if (!address.on_heap() || static_cast<std::int64_t>(address.number) >= 0) {
-    store_exact(state, address, value, size, weak || (address.marks & Value::many) != 0);
+    store_exact(state, address, value, size, weak || (address.marks() & Value::many) != 0);
   }
 }
 
-void Memory::store(State& state, const Value& address, const Value& value, std::uint8_t size) {
+void Memory::store(State& state, Value address, Value value, std::uint8_t size) {
+  if (is_a_whole_word(address, size)) {
+    write_cell(state, key_of(address), value);
+  } else {
+    store_any(state, address, value, size);
+  }
+}
+
+void Memory::store_any(State& state, const Value& address, const Value& value, std::uint8_t size) {
   const auto members = world_.lattice.members(address);
   const auto places =
       std::ranges::count_if(members, [](const Value& each) { return !each.is_number(); });
@@ -245,7 +263,7 @@ void Memory::set_field(State& state, const Value& address, std::uint64_t index,
 Value Memory::allocate(State& state, Space space, const Value& fresh, bool many) {
   write_cell(state, cell_key(space, unwritten_word), fresh);
   Value object = Value::of(Kind::pointer, space);
-  object.marks = many ? Value::many : 0;
+  object.set_marks(many ? Value::many : 0);
   return object;
 }
 

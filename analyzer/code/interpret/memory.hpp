@@ -3,11 +3,13 @@
 // One model for the stack, globals, the heap and the runtime's tables: cells of eight bytes, which
 // hold what the file has until code writes them.
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "code/interpret/cell_layout.hpp"
 #include "code/interpret/journal.hpp"
 #include "code/interpret/state.hpp"
 #include "code/interpret/world.hpp"
@@ -19,7 +21,28 @@ constexpr std::uint64_t stack_start = std::uint64_t{1} << 32;
 
 /// The cells that were read or written outside the current frame, each with what it held then.
 struct AccessLog {
+  /// Where the log stood when a call began.
+  struct Call {
+    std::size_t accesses = 0;
+    std::uint64_t scans = 0;
+  };
+
+  /// Returns the `call` to go back to.
+  Call begin_call() { return std::exchange(call, {accesses.size(), scans}); }
+  /// Only the first access to a cell matters to a summary, and none once there can be no summary.
+  void add(CellKey key, const Value& value) {
+    if (scans != call.scans) return;
+    std::uint32_t& last = last_places[mix(key, 0) >> 32 & (last_places.size() - 1)];
+    if (last >= call.accesses && last < accesses.size() && accesses[last].first == key) return;
+    last = static_cast<std::uint32_t>(accesses.size());
+    accesses.emplace_back(key, value);
+  }
+
   std::vector<std::pair<CellKey, Value>> accesses;
+  /// The innermost that is being read.
+  Call call;
+  /// By a hash of its key, where a cell may be in `accesses`.
+  std::array<std::uint32_t, 256> last_places{};
   /// Goes up when something is done that no list of cells can stand for.
   std::uint64_t scans = 0;
   /// Goes up when a table gains a kind of entry that earlier code did not look for.
@@ -31,10 +54,14 @@ class Memory {
  public:
   /// `inherited` is what earlier events left.
   Memory(World& world, Journal& journal, CellMap inherited)
-      : world_(world), journal_(journal), inherited_(std::move(inherited)) {}
+      : world_(world),
+        journal_(journal),
+        inherited_(std::move(inherited)),
+        first_own_key_(
+            cell_key(static_cast<Space>(spaces::first_object + world.objects.size()), 0)) {}
 
-  Value load(State& state, const Value& address, std::uint8_t size = 8);
-  void store(State& state, const Value& address, const Value& value, std::uint8_t size = 8);
+  Value load(State& state, Value address, std::uint8_t size = 8);
+  void store(State& state, Value address, Value value, std::uint8_t size = 8);
   /// The word at `index` from `address`.
   Value field(State& state, const Value& address, std::uint64_t index);
   void set_field(State& state, const Value& address, std::uint64_t index, const Value& value);
@@ -67,7 +94,7 @@ class Memory {
   void start_an_epoch(CellKey key);
   /// The cell is read or written while it holds `value`.
   void note_access(CellKey key, const Value& value);
-  /// Returns whether `into` changed.
+  /// At a loop's head, returns whether `into` changed.
   bool join(State& into, const State& other, const Junction& junction);
 
   AccessLog log;
@@ -86,11 +113,17 @@ class Memory {
     bool whole = true;
   };
 
-  const Value& touch(State& state, CellKey key);
+  [[gnu::always_inline]] const Value& touch(State& state, CellKey key) {
+    const Value& value = cells_for(state, key).find(key);
+    if (key >= frame_tops.back() / word_size) note_access(key, value);
+    return value;
+  }
   template <class Find>
   Value unwritten(CellKey key, const Find& find);
+  Value load_any(State& state, const Value& address, std::uint8_t size);
   Value load_exact(State& state, const Value& address, std::uint8_t size);
   Value load_foreign(const Value& address, std::uint8_t size);
+  void store_any(State& state, const Value& address, const Value& value, std::uint8_t size);
   void store_exact(State& state, const Value& address, const Value& value, std::uint8_t size,
                    bool weak);
   void store_single(State& state, const Value& address, const Value& value, std::uint8_t size,
@@ -104,6 +137,8 @@ class Memory {
   World& world_;
   Journal& journal_;
   CellMap inherited_;
+  /// Of the objects that this event makes.
+  CellKey first_own_key_;
   std::set<CellKey> epoch_starters_;
   /// For `join`, which would otherwise allocate each time.
   std::vector<std::pair<CellKey, Value>> joined_cells_;

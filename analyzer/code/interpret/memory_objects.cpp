@@ -17,7 +17,7 @@ constexpr unsigned deepest_container = 3;
 
 Handle Memory::class_of(const Value& object) const {
   const bool is_start = object.on_heap() && object.number == 0 && !object.is_vague();
-  return is_start ? world_.objects[object.handle - spaces::first_object].cls : 0;
+  return is_start ? world_.objects[object.handle() - spaces::first_object].cls : 0;
 }
 
 void Memory::start_an_epoch(CellKey key) {
@@ -25,9 +25,9 @@ void Memory::start_an_epoch(CellKey key) {
 }
 
 void Memory::list_by_class(State& state, Space table, const Value& object) {
-  const Handle cls = object.is(Kind::cls) ? object.handle : class_of(object);
+  const Handle cls = object.is(Kind::cls) ? object.handle() : class_of(object);
   const CellKey key = cell_key(table, cls);
-  world_.classes_with_objects.insert(cls);
+  world_.classes_with_objects.add(cls);
   start_an_epoch(key);
   const Value listed = read_cell(state, key);
   write_cell(state, key, listed.is_zero() ? object : world_.lattice.join(listed, object));
@@ -36,15 +36,15 @@ void Memory::list_by_class(State& state, Space table, const Value& object) {
 void Memory::escape(State& state, const Value& value, unsigned depth) {
   for (const Value& each : world_.lattice.members(value)) {
     const Value object = world_.identify(each);
-    const Handle cls = object.is(Kind::cls) ? object.handle : class_of(object);
+    const Handle cls = object.is(Kind::cls) ? object.handle() : class_of(object);
     if (cls == 0) continue;
     if (world_.is_own_class(cls)) {
       list_by_class(state, spaces::escaped_classes, object);
       retain(state, object);
     } else if (object.on_heap() && depth < deepest_container) {
       std::vector<Value> contents;
-      state.cells.for_each(cell_key(object.handle, header_words + 1),
-                           cell_key(object.handle + 1, 0),
+      state.cells.for_each(cell_key(object.handle(), header_words + 1),
+                           cell_key(object.handle() + 1, 0),
                            [&](CellKey, const Value& field) { contents.push_back(field); });
       ++log.scans;
       extra_steps += contents.size();
@@ -56,17 +56,17 @@ void Memory::escape(State& state, const Value& value, unsigned depth) {
 }
 
 Value Memory::retain_count(State& state, const Value& object) {
-  return read_cell(state, cell_key(object.handle, retains_word));
+  return read_cell(state, cell_key(object.handle(), retains_word));
 }
 
 void Memory::retain(State& state, const Value& object, std::int64_t count) {
   for (const Value& each : world_.lattice.members(object)) {
-    if (class_of(each) == 0 || !world_.objects[each.handle - spaces::first_object].has_dealloc)
+    if (class_of(each) == 0 || !world_.objects[each.handle() - spaces::first_object].has_dealloc)
       continue;
     const Value old = retain_count(state, each);
-    write_cell(
-        state, cell_key(each.handle, retains_word),
-        add(world_, old.kind < Kind::bits ? Value::of(0) : old, static_cast<std::uint64_t>(count)));
+    write_cell(state, cell_key(each.handle(), retains_word),
+               add(world_, old.kind() < Kind::bits ? Value::of(0) : old,
+                   static_cast<std::uint64_t>(count)));
   }
 }
 

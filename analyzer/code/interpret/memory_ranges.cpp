@@ -27,8 +27,8 @@ Value somewhere_from(World& world, const Value& address) {
 }  // namespace
 
 Memory::Reach Memory::reach_of(const Value& address) {
-  const bool downward = (address.marks & Value::downward) != 0;
-  const Space space = address.handle;
+  const bool downward = (address.marks() & Value::downward) != 0;
+  const Space space = address.handle();
   if (address.on_heap()) {
     const bool before_start = downward || static_cast<std::int64_t>(address.number) < 0;
     return {before_start ? cell_key(space, header_words) : key_of(address), cell_key(space + 1, 0)};
@@ -65,14 +65,14 @@ Value Memory::gather(State& state, const Value& address) {
       reach.end - reach.first <= most_exact_bytes / word_size) {
     // Entries at one offset have one type, and unnamed constants may lie behind the table.
     const bool of_functions =
-        (address.marks & Value::downward) == 0 &&
+        (address.marks() & Value::downward) == 0 &&
         world_.area_of(load(state, Value::at(address.location()))) == Area::code;
-    for (CellKey key = reach.first; key < reach.end && value.doubt != Doubt::too_many; ++key) {
+    for (CellKey key = reach.first; key < reach.end && value.doubt() != Doubt::too_many; ++key) {
       // Which of the later words it reads is a guess.
       const unsigned guesses =
           std::exchange(journal_.guesses, key == key_of(address) ? journal_.guesses : 1);
       const Value each =
-          load(state, Value::of(Kind::pointer, address.handle, word_of(key) * word_size));
+          load(state, Value::of(Kind::pointer, address.handle(), word_of(key) * word_size));
       journal_.guesses = guesses;
       const bool is_data = (each.is_number() && !each.is_zero()) ||
                            (each.in_image() && world_.area_of(each) > Area::stubs);
@@ -85,25 +85,29 @@ Value Memory::gather(State& state, const Value& address) {
     });
     // The last word stands for those that were never written.
     take(read_cell(state,
-                   address.on_heap() ? cell_key(address.handle, unwritten_word) : reach.end - 1));
+                   address.on_heap() ? cell_key(address.handle(), unwritten_word) : reach.end - 1));
     const bool zeroed =
         address.in_image() &&
         !world_.process.binary(address.location().image).memory.read(address.number, 1);
     if (address.in_image() && (!zeroed || !reach.whole)) take(Value::lost());
   }
-  return value.kind < Kind::bits ? Value::unknown() : value;
+  return value.kind() < Kind::bits ? Value::unknown() : value;
 }
 
 // Code that writes numbers into an array is taken to stay off the pointers beside it.
 void Memory::scatter_over(State& state, const Reach& reach, const Value& value) {
   const bool is_number = value.is(Kind::bits) && !value.is_lost() &&
-                         value.doubt != Doubt::any_class && !value.is_zero();
+                         value.doubt() != Doubt::any_class && !value.is_zero();
   std::vector<std::pair<CellKey, Value>> changed;
-  cells_for(state, reach.first)
-      .for_each(reach.first, reach.end, [&](CellKey key, const Value& old) {
-        if (is_number && (!old.is(Kind::bits) || old.known == 0)) return;
-        changed.emplace_back(key, world_.lattice.join(old, value));
-      });
+  const auto change = [&](CellKey key, const Value& old) {
+    changed.emplace_back(key, world_.lattice.join(old, value));
+  };
+  const CellMap& cells = cells_for(state, reach.first);
+  if (is_number) {
+    cells.for_each_number(reach.first, reach.end, change);
+  } else {
+    cells.for_each(reach.first, reach.end, change);
+  }
   for (const auto& [key, joined] : changed) write_cell(state, key, joined);
   extra_steps += changed.size() / 4;
   // A frame's own cells are in no summary.
@@ -118,12 +122,12 @@ void Memory::scatter(State& state, const Value& address, const Value& value) {
     // An unwritten cell of the stack reads as a number that is not known.
     const CellKey end = std::min(reach.end, reach.first + (likely_array_bytes / word_size));
     for (CellKey key = reach.first;
-         key < end && (!value.is(Kind::bits) || value.doubt > Doubt::plain); ++key) {
+         key < end && (!value.is(Kind::bits) || value.doubt() > Doubt::plain); ++key) {
       if (touch(state, key).is(Kind::absent)) write_cell(state, key, value);
     }
     return;
   }
-  CellKey rest = cell_key(address.handle, unwritten_word);
+  CellKey rest = cell_key(address.handle(), unwritten_word);
   if (address.in_image()) {
     const Location first{address.location().image, word_of(reach.first) * word_size};
     const auto entry = world_.scattered.try_emplace({first, word_of(reach.end) * word_size},
@@ -147,7 +151,7 @@ void Memory::forget_numbers(State& state, const Value& address) {
       const std::uint64_t size = std::min(extent.end - each.number,
                                           is_whole_global ? most_exact_bytes : likely_struct_bytes);
       for (CellKey key = key_of(each);
-           key <= key_of(Value::of(Kind::pointer, each.handle, each.number + size - 1)); ++key) {
+           key <= key_of(Value::of(Kind::pointer, each.handle(), each.number + size - 1)); ++key) {
         if (read_cell(state, key).is(Kind::bits)) write_cell(state, key, Value::unknown());
       }
     }

@@ -32,7 +32,7 @@ bool stands_alone(const SharedCalls::Mark& start, const CallSummary& summary,
         journal.globals.words.find({space - spaces::first_image, word_of(cell.key) * word_size});
     return use == journal.globals.words.end() || use->second.first.chain >= start.link;
   };
-  const std::vector<FactSet::Member>& facts = summary.facts.members();
+  const std::span<const FactSet::Member> facts = summary.facts.members();
   return !summary.context && summary.returns && !journal.has_listed_classes &&
          !summary.returned.first.is(Value::Kind::choice) &&
          !summary.returned.second.is(Value::Kind::choice) &&

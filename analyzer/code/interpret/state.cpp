@@ -28,33 +28,44 @@ Counts Counts::since(const Counts& earlier) const {
 }
 
 void FactSet::add(FactId id, bool surely) {
-  const auto at = std::ranges::lower_bound(members_, id, {}, &Member::id);
-  if (at == members_.end() || at->id != id) {
-    members_.insert(at, {id, surely});
+  const std::span<const Member> all = members();
+  const auto at = std::ranges::lower_bound(all, id, {}, &Member::id);
+  const auto index = at - all.begin();
+  const bool is_new = at == all.end() || at->id != id;
+  if (!is_new && (at->on_every_path || !surely)) return;
+  if (members_.use_count() != 1)
+    members_ = std::make_shared<std::vector<Member>>(all.begin(), all.end());
+  if (is_new) {
+    members_->insert(members_->begin() + index, {id, surely});
   } else {
-    at->on_every_path = at->on_every_path || surely;
+    members_->begin()[index].on_every_path = true;
   }
 }
 
 void FactSet::append(const FactSet& later) {
-  for (const Member& member : later.members_) add(member.id, member.on_every_path);
+  if (!members_) {
+    members_ = later.members_;
+    return;
+  }
+  for (const Member& member : later.members()) add(member.id, member.on_every_path);
 }
 
 bool FactSet::join(const FactSet& other) {
   if (members_ == other.members_) return false;
   std::vector<Member> joined;
-  joined.reserve(std::max(members_.size(), other.members_.size()));
-  auto theirs = other.members_.begin();
-  for (const Member& mine : members_) {
-    for (; theirs != other.members_.end() && theirs->id < mine.id; ++theirs)
-      joined.push_back({theirs->id});
-    const bool shared = theirs != other.members_.end() && theirs->id == mine.id;
+  joined.reserve(std::max(members().size(), other.members().size()));
+  const auto end = other.members().end();
+  auto theirs = other.members().begin();
+  for (const Member& mine : members()) {
+    for (; theirs != end && theirs->id < mine.id; ++theirs) joined.push_back({theirs->id});
+    const bool shared = theirs != end && theirs->id == mine.id;
     joined.push_back({mine.id, shared && mine.on_every_path && theirs->on_every_path});
     if (shared) ++theirs;
   }
-  for (; theirs != other.members_.end(); ++theirs) joined.push_back({theirs->id});
-  members_.swap(joined);
-  return members_ != joined;
+  for (; theirs != end; ++theirs) joined.push_back({theirs->id});
+  if (std::ranges::equal(members(), joined)) return false;
+  members_ = std::make_shared<std::vector<Member>>(std::move(joined));
+  return true;
 }
 
 }  // namespace premain::code

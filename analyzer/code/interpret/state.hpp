@@ -4,6 +4,8 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
+#include <span>
 #include <vector>
 
 #include "code/decode/instruction.hpp"
@@ -29,11 +31,13 @@ class FactSet {
   void append(const FactSet& later);
   /// The paths of `other` meet these. Returns whether anything changed.
   bool join(const FactSet& other);
-  const std::vector<Member>& members() const { return members_; }
+  std::span<const Member> members() const {
+    return members_ ? std::span<const Member>(*members_) : std::span<const Member>();
+  }
 
  private:
-  /// Sorted.
-  std::vector<Member> members_;
+  /// Sorted. Copies share them until one adds to them.
+  std::shared_ptr<std::vector<Member>> members_;
 };
 
 /// Each is the most on any one path, so a path that ends in an abort adds nothing.
@@ -67,8 +71,30 @@ struct Flags {
   bool operator==(const Flags&) const = default;
 };
 
+/// Most are dead at any one time, and a call or a join passes over those.
+class RegisterFile {
+ public:
+  bool is_live(Register reg) const { return (live_ >> reg & 1) != 0; }
+  RegisterSet live() const { return live_; }
+  Value operator[](Register reg) const { return is_live(reg) ? values_[reg] : Value(); }
+  /// Of one that `is_live`.
+  Value& at(Register reg) { return values_[reg]; }
+  const Value& at(Register reg) const { return values_[reg]; }
+
+  void set(Register reg, const Value& value) {
+    values_[reg] = value;
+    const RegisterSet bit = RegisterSet{1} << reg;
+    live_ = value.is(Value::Kind::undefined) ? live_ & ~bit : live_ | bit;
+  }
+  void keep_only(RegisterSet registers) { live_ &= registers; }
+
+ private:
+  RegisterSet live_ = 0;
+  std::array<Value, register_count> values_;
+};
+
 struct State {
-  std::array<Value, register_count> registers;
+  RegisterFile registers;
   Flags flags;
   CellMap stack;
   /// Globals, the heap and the runtime's tables.
@@ -86,12 +112,15 @@ struct State {
   /// The call just made threw an exception that some caller catches.
   bool throws = false;
 
-  void set(Register reg, const Value& value) {
-    if (reg < untracked) registers[reg] = value;
+  static void* operator new(std::size_t /*size*/) { return Recycled<State>::take(); }
+  static void operator delete(void* memory) { Recycled<State>::give_back(memory); }
+
+  [[gnu::always_inline]] void set(Register reg, const Value& value) {
+    if (reg < untracked) registers.set(reg, value);
   }
   /// A dead register is read only if an instruction that set it was not understood.
-  Value get(Register reg) const {
-    if (reg < untracked && registers[reg].kind >= Value::Kind::bits) return registers[reg];
+  [[gnu::always_inline]] Value get(Register reg) const {
+    if (reg < untracked && registers.is_live(reg)) return registers.at(reg);
     if (reg == no_register) return Value::of(0);
     return reg == any_number ? Value::unknown() : Value::lost();
   }

@@ -105,6 +105,7 @@ const CallSummary* Summaries::end(const Start& start, const CallKey& key, const 
                       .link = start.link};
   if (objects != start.objects) summary.context = where.context;
   if (throws != start.throws) summary.is_caught = where.is_caught();
+  summary.cells.reserve(accesses.size() - start.accesses);
   for (const auto& [cell, before] : std::span(accesses).subspan(start.accesses)) {
     const Value& after = state.alive ? cells_for(state, cell).find(cell) : before;
     summary.cells.push_back({cell, before, after == before ? before : unpaired(after)});

@@ -6,8 +6,8 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "code/interpret/memory.hpp"
@@ -31,6 +31,11 @@ struct CallKey {
   bool guessing = false;
 
   auto operator<=>(const CallKey&) const = default;
+  struct Hash {
+    std::size_t operator()(const CallKey& key) const {
+      return mix(ValuesHash()(key.arguments), key.entry.address);
+    }
+  };
 };
 
 /// What else a call can depend on.
@@ -96,7 +101,7 @@ class Summaries {
  private:
   Memory& memory_;
 
-  std::map<CallKey, std::vector<CallSummary>> kept_;
+  std::unordered_map<CallKey, std::vector<CallSummary>, CallKey::Hash> kept_;
   std::uint64_t epoch_ = 0;
 };
 

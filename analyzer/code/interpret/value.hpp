@@ -1,61 +1,40 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <compare>
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <span>
-#include <unordered_map>
-#include <vector>
 
+#include "code/interpret/interner.hpp"
 #include "model/facts.hpp"
 
 namespace premain::code {
 
 constexpr std::uint64_t word_size = 8;
 
-/// Index into an `Interner`. 0 is "unknown".
-using Handle = std::uint32_t;
-
-/// Gives each distinct item a handle, from 1.
-template <class T, class Index = std::map<T, Handle>>
-class Interner {
- public:
-  Handle add(const T& item) {
-    const auto [entry, added] = handles_.try_emplace(item, items_.size() + 1);
-    if (added) items_.push_back(&entry->first);
-    return entry->second;
-  }
-  const T& operator[](Handle handle) const { return *items_.at(handle - 1); }
-  Handle size() const { return static_cast<Handle>(items_.size()); }
-
- private:
-  Index handles_;
-  std::vector<const T*> items_;
-};
-
-template <class T, class Hash>
-using HashedInterner = Interner<T, std::unordered_map<T, Handle, Hash>>;
-
 /// Something that can be pointed into: the stack, an image, or one object on the heap. The first
 /// few are the runtime's own tables, which are memory like any other, with a cell for each handle.
 using Space = std::uint32_t;
 namespace spaces {
 constexpr Space stack = 0;
+/// The cells of these two belong to places in an image.
 constexpr Space onces = 1;
-constexpr Space replaced_methods = 2;
-constexpr Space replaced_selectors = 3;
-constexpr Space allocated_classes = 4;
-constexpr Space escaped_classes = 5;
-constexpr Space associations = 6;
-constexpr Space observers = 7;
-constexpr Space scattered_writes = 8;
+constexpr Space scattered_writes = 2;
+constexpr Space replaced_methods = 3;
+constexpr Space replaced_selectors = 4;
+constexpr Space allocated_classes = 5;
+constexpr Space escaped_classes = 6;
+constexpr Space associations = 7;
+constexpr Space observers = 8;
 constexpr Space added_methods = 9;
 constexpr Space first_image = 10;
 constexpr Space first_object = 1 << 18;
 constexpr Space end = 1 << 24;
+
+constexpr bool is_shared_table(Space space) {
+  return space > scattered_writes && space < first_image;
+}
 }  // namespace spaces
 
 /// What a value that is not known can be, from the most harmless.
@@ -68,7 +47,8 @@ enum class Doubt : std::uint8_t {
 };
 
 /// What is known of the contents of a register or of eight bytes of memory.
-struct Value {
+class Value {
+ public:
   enum class Kind : std::uint8_t {
     absent,     ///< A cell that was never written.
     undefined,  ///< A dead register, or fresh memory.
@@ -101,58 +81,84 @@ struct Value {
   static constexpr std::uint8_t downward = 4;
   static constexpr std::uint8_t all_bytes = 0xff;
 
-  Kind kind = Kind::undefined;
-  std::uint8_t known = 0;
-  Doubt doubt = Doubt::plain;
-  std::uint8_t marks = 0;
-  Handle handle = 0;
-  std::uint64_t number = 0;
-
+  /// Undefined.
+  constexpr Value() = default;
   static constexpr Value of(std::uint64_t number) {
-    return {.kind = Kind::bits, .known = all_bytes, .number = number};
+    Value value = of(Kind::bits, 0, number);
+    value.set_known(all_bytes);
+    return value;
   }
   static constexpr Value unknown(Doubt doubt = Doubt::plain, Handle test = 0) {
-    return {.kind = Kind::bits, .doubt = doubt, .handle = test};
+    Value value = of(Kind::bits, test);
+    value.set_doubt(doubt);
+    return value;
   }
   static constexpr Value lost() { return unknown(Doubt::lost); }
   static constexpr Value of(Kind kind, Handle handle, std::uint64_t number = 0) {
-    return {.kind = kind, .handle = handle, .number = number};
+    Value value;
+    value.set_kind(kind);
+    value.set_handle(handle);
+    value.number = number;
+    return value;
   }
   static constexpr Value at(Location location) {
     return of(Kind::pointer, spaces::first_image + location.image, location.address);
   }
 
-  bool is(Kind other) const { return kind == other; }
-  bool is_number() const { return is(Kind::bits) && known == all_bytes; }
+  constexpr Kind kind() const { return static_cast<Kind>(head_); }
+  constexpr std::uint8_t known() const { return static_cast<std::uint8_t>(head_ >> 8); }
+  constexpr Doubt doubt() const { return static_cast<Doubt>(head_ >> 16); }
+  constexpr std::uint8_t marks() const { return static_cast<std::uint8_t>(head_ >> 24); }
+  constexpr Handle handle() const { return static_cast<Handle>(head_ >> 32); }
+  constexpr void set_kind(Kind kind) { set_byte(0, static_cast<int>(kind)); }
+  constexpr void set_known(int known) { set_byte(8, known); }
+  constexpr void set_doubt(Doubt doubt) { set_byte(16, static_cast<int>(doubt)); }
+  constexpr void set_marks(int marks) { set_byte(24, marks); }
+  constexpr void set_handle(Handle handle) {
+    head_ = (head_ & 0xffff'ffff) | std::uint64_t{handle} << 32;
+  }
+
+  constexpr bool is(Kind other) const { return kind() == other; }
+  bool is_number() const { return is(Kind::bits) && known() == all_bytes; }
   bool is_zero() const { return is_number() && number == 0; }
-  bool is_vague() const { return (marks & vague) != 0; }
-  bool is_lost() const { return is(Kind::bits) && doubt >= Doubt::lost; }
-  bool on_stack() const { return is(Kind::pointer) && handle == spaces::stack; }
-  bool on_heap() const { return is(Kind::pointer) && handle >= spaces::first_object; }
-  bool in_image() const { return is(Kind::pointer) && handle >= spaces::first_image && !on_heap(); }
+  bool is_vague() const { return (marks() & vague) != 0; }
+  bool is_lost() const { return is(Kind::bits) && doubt() >= Doubt::lost; }
+  bool on_stack() const { return is(Kind::pointer) && handle() == spaces::stack; }
+  bool on_heap() const { return is(Kind::pointer) && handle() >= spaces::first_object; }
+  bool in_image() const {
+    return is(Kind::pointer) && handle() >= spaces::first_image && !on_heap();
+  }
   /// Of a pointer that is `in_image`.
-  Location location() const { return {handle - spaces::first_image, number}; }
+  Location location() const { return {handle() - spaces::first_image, number}; }
   /// The low bytes, if they are known.
   std::optional<std::uint64_t> low(unsigned size = 8) const {
     const auto wanted = static_cast<std::uint8_t>((1U << size) - 1);
-    if (!is(Kind::bits) || (known & wanted) != wanted) return std::nullopt;
+    if (!is(Kind::bits) || (known() & wanted) != wanted) return std::nullopt;
     return size >= 8 ? number : number & ((std::uint64_t{1} << (8 * size)) - 1);
   }
 
   auto operator<=>(const Value&) const = default;
-  bool operator==(const Value& other) const {
-    using Halves = std::array<std::uint64_t, 2>;
-    return number == other.number &&
-           std::bit_cast<Halves>(*this)[0] == std::bit_cast<Halves>(other)[0];
+  std::uint64_t hash() const { return number + (head_ * 0xd6e8feb86659fd93); }
+
+  std::uint64_t number = 0;
+
+ private:
+  constexpr void set_byte(unsigned shift, int byte) {
+    head_ = (head_ & ~(std::uint64_t{0xff} << shift)) |
+            std::uint64_t{static_cast<std::uint8_t>(byte)} << shift;
   }
+
+  /// All but `number`. As fields of their own they would be stored a byte at a time, and a
+  /// processor stalls when it then loads them as a word.
+  std::uint64_t head_ = static_cast<std::uint64_t>(Kind::undefined);
 };
 
 /// Without what only serves to put a condition in words.
 constexpr Value essence(Value value) {
-  if (value.kind == Value::Kind::bits) {
-    value.handle = 0;
-    value.marks = 0;
-  } else if (value.kind == Value::Kind::choice) {
+  if (value.kind() == Value::Kind::bits) {
+    value.set_handle(0);
+    value.set_marks(0);
+  } else if (value.kind() == Value::Kind::choice) {
     value.number = 0;
   }
   return value;
@@ -169,24 +175,15 @@ constexpr std::uint64_t bits_of_bytes(std::uint8_t known) {
 
 /// A mark for each byte of `number` that is zero.
 constexpr std::uint8_t zero_bytes(std::uint64_t number) {
-  unsigned marks = 0;
-  for (unsigned i = 0; i < 8; ++i) marks |= ((number >> (8 * i)) & 0xff) == 0 ? 1U << i : 0;
-  return static_cast<std::uint8_t>(marks);
-}
-
-/// For hashes, and for naming allocations.
-constexpr std::uint64_t mix(std::uint64_t name, std::uint64_t more) {
-  name = (name ^ more) * 0x9e3779b97f4a7c15;
-  return name ^ (name >> 29);
+  constexpr std::uint64_t low_bits = 0x7f7f7f7f7f7f7f7f;
+  const std::uint64_t tops = ~(((number & low_bits) + low_bits) | number | low_bits);
+  return static_cast<std::uint8_t>((tops >> 7) * 0x0102040810204080 >> 56);
 }
 
 struct ValuesHash {
-  std::size_t operator()(std::span<const Value> values) const {
+  std::uint64_t operator()(std::span<const Value> values) const {
     std::uint64_t hash = 0;
-    for (const Value& each : values) {
-      for (const std::uint64_t half : std::bit_cast<std::array<std::uint64_t, 2>>(each))
-        hash = mix(hash + 1, half);
-    }
+    for (const Value& each : values) hash = mix(hash + 1, each.hash());
     return hash;
   }
 };

@@ -26,12 +26,19 @@ World::World(const dyld::Process& loaded, predict::MethodLookup& method_lookup)
       images_(loaded.images.size()),
       functions_(loaded.images.size()),
       initial_words_(loaded.images.size()),
+      global_tests_(loaded.images.size()),
       strings_(loaded.images.size()) {
   for (ImageId id = 0; id < process.images.size(); ++id) system_.push_back(process.is_system(id));
   lattice.is_indivisible = [this](const Value& value) {
     return area_of(value) == Area::code || area_of(value) == Area::stubs ||
            !constant_isa(value).empty();
   };
+}
+
+ImageData& World::open_image(ImageId id) {
+  ++images_met_;
+  images_[id] = std::make_unique<ImageData>(process.binary(id));
+  return *images_[id];
 }
 
 const FlowGraph& World::function(Location entry) {
@@ -42,10 +49,12 @@ const FlowGraph& World::function(Location entry) {
 }
 
 Handle World::text_handle(std::string_view text) {
-  if (const auto known = text_handles_.find(text); known != text_handles_.end())
-    return known->second;
-  texts_.emplace_back(text);
-  return text_handles_[texts_.back()] = static_cast<Handle>(texts_.size());
+  return text_index_.find_or_add(
+      std::hash<std::string_view>()(text), [&](Handle known) { return texts_[known] == text; },
+      [&] {
+        texts_.emplace_back(text_storage_.emplace_back(text));
+        return static_cast<Handle>(texts_.size() - 1);
+      });
 }
 
 // The system's own code is not followed even when --root supplies it: the models say more. A weak
@@ -90,8 +99,7 @@ Value World::pointer(ImageId from, const macho::Pointer& pointer) {
   return value.is(Kind::pointer) || pointer.address == 0 ? value : Value::unknown();
 }
 
-Value World::initial_word(Location location) {
-  if (const Value* known = initial_words_[location.image].known(location.address)) return *known;
+Value World::read_word(Location location) {
   const ImageData::Word word = image(location.image).word_at(location.address);
   Value value = word.number ? Value::of(*word.number) : pointer(location.image, word.pointer);
   if (area_of(Value::at(location)) == Area::selectors) {
@@ -131,7 +139,7 @@ Value World::identify(const Value& value) {
 }
 
 Value World::address_of(const Value& cls) const {
-  const std::optional<ClassId> id = cls.is(Kind::cls) ? classes[cls.handle].id : std::nullopt;
+  const std::optional<ClassId> id = cls.is(Kind::cls) ? classes[cls.handle()].id : std::nullopt;
   return id ? Value::at({id->image, process.program[*id].address}) : Value::unknown();
 }
 
@@ -146,6 +154,7 @@ Handle World::superclass(Handle cls) {
 // all that were passed, so a long chain of classes is walked once.
 template <class Answer, class Key, class Own>
 Answer World::inherited(Memo<Answer>& memo, Handle cls, const Key& key_for, const Own& own) {
+  if (const Answer* known = memo.known(key_for(cls))) return *known;
   std::vector<Handle> passed;
   std::optional<Answer> answer;
   for (; cls != 0 && !answer; cls = answer ? 0 : superclass(cls)) {
@@ -194,10 +203,7 @@ void World::lay_out(Handle cls) {
 
 // As MethodLookup::find, with each ancestor's answer kept.
 const Implementation* World::find_method(const MethodKey& key) {
-  const auto packed = [&](Handle cls) {
-    return std::uint64_t{cls} << 33 | std::uint64_t{key.selector} << 1 |
-           (key.side == Side::classes ? 1U : 0U);
-  };
+  const auto packed = [&](Handle cls) { return MethodKey{cls, key.side, key.selector}.packed(); };
   return inherited(
       found_methods_, key.cls, packed, [&](Handle cls) -> std::optional<const Implementation*> {
         auto found = lookup.find_own(classes[cls], key.side, text(key.selector));
@@ -206,6 +212,18 @@ const Implementation* World::find_method(const MethodKey& key) {
         if (!found) return std::nullopt;
         return is_system(found->image) ? nullptr : &implementations_.emplace_back(*found);
       });
+}
+
+const std::vector<World::Answerer>& World::answerers(Handle selector) {
+  has_used_tables = true;
+  auto& [classes_asked, found] = answerers_[selector];
+  while (classes_asked < classes_with_objects.size()) {
+    const Handle cls = classes_with_objects[++classes_asked];
+    const Implementation* method = find_method({cls, Side::instances, selector});
+    if (method == nullptr) method = find_method({cls, Side::classes, selector});
+    if (method != nullptr) found.emplace_back(cls, method);
+  }
+  return found;
 }
 
 // objc4: callInitialize sends an ordinary message, so the body may be inherited or a category's.
@@ -232,7 +250,8 @@ const std::vector<Implementation>& World::category_methods(Handle selector) {
       }
     }
   }
-  return (*category_methods_)[text(selector)];
+  return *category_methods_by_handle_.get(selector,
+                                          [&] { return &(*category_methods_)[text(selector)]; });
 }
 
 std::string World::name_of(const MethodKey& key) const {
@@ -249,27 +268,29 @@ bool World::app_implements(Handle selector) {
       const auto add = [&](const auto& holder) {
         for (const MethodListId list : {holder.instance_methods, holder.class_methods}) {
           if (list == no_methods || is_system(id)) continue;
-          for (const Method& method : facts.methods(list).methods)
-            selectors_->insert(method.selector);
+          for (const Method& method : facts.methods(list).methods) selectors_->add(method.selector);
         }
       };
       std::ranges::for_each(facts.classes, add);
       std::ranges::for_each(facts.categories, add);
     }
   }
-  return selectors_->contains(text(selector));
+  return implemented_.get(selector, [&] { return selectors_->contains(text(selector)); });
 }
 
 Handle World::global_test(Location place) {
-  const Extent extent = image(place.image).extent_of(place.address);
-  const bool named = !extent.symbol.empty() && !extent.symbol.starts_with("__MergedGlobals");
-  if (!named) return test(Test::Subject::global, fmt::format("the global at {:#x}", place.address));
-  return test(Test::Subject::global,
-              (extent.start == place.address ? "" : "a field of ") + function_name(extent.symbol));
+  return global_tests_[place.image].get(place.address, [&] {
+    const Extent extent = image(place.image).extent_of(place.address);
+    if (extent.symbol.empty() || extent.symbol.starts_with("__MergedGlobals"))
+      return test(Test::Subject::global, fmt::format("the global at {:#x}", place.address));
+    return test(Test::Subject::global, (extent.start == place.address ? "" : "a field of ") +
+                                           function_name(extent.symbol));
+  });
 }
 
 Handle World::string_in(const Value& value) {
-  if (value.is(Kind::selector) || (value.is(Kind::text) && value.number == 0)) return value.handle;
+  if (value.is(Kind::selector) || (value.is(Kind::text) && value.number == 0))
+    return value.handle();
   if (const Area area = area_of(value);
       value.is_vague() || (area != Area::strings && area != Area::constants))
     return 0;
@@ -283,15 +304,15 @@ std::string_view World::constant_isa(const Value& value) {
   if (value.is_vague() || area_of(value) < Area::constants || value.number % word_size != 0)
     return {};
   const Value isa = initial_word(value.location());
-  if (isa.is(Kind::cls)) return classes[isa.handle].name;
-  return isa.is(Kind::import) ? text(isa.handle) : std::string_view();
+  if (isa.is(Kind::cls)) return classes[isa.handle()].name;
+  return isa.is(Kind::import) ? text(isa.handle()) : std::string_view();
 }
 
 std::optional<std::string_view> World::constant_text(const Value& value) {
-  if (value.is(Kind::selector)) return text(value.handle);
+  if (value.is(Kind::selector)) return text(value.handle());
   if (value.is(Kind::text))
-    return text(value.handle)
-        .substr(std::min<std::uint64_t>(value.number, text(value.handle).size()));
+    return text(value.handle())
+        .substr(std::min<std::uint64_t>(value.number, text(value.handle()).size()));
   Value characters = value;
   if (constant_isa(value) == "__CFConstantStringClassReference") {
     characters = initial_word({value.location().image, value.number + (2 * word_size)});

@@ -31,14 +31,39 @@ struct JumpTable {
   bool is_signed = false;
   std::uint8_t shift = 0;
   std::uint64_t base = 0;
-  auto operator<=>(const JumpTable&) const = default;
+
+  bool operator==(const JumpTable&) const = default;
+  struct Hash {
+    std::uint64_t operator()(const JumpTable& table) const {
+      return mix(mix(table.entries.address, table.entries.image), table.base + table.shift);
+    }
+  };
 };
 
 struct MethodKey {
   Handle cls = 0;
   predict::Side side = predict::Side::instances;
   Handle selector = 0;
+
   auto operator<=>(const MethodKey&) const = default;
+  std::uint64_t packed() const {
+    return std::uint64_t{cls} << 33 | std::uint64_t{selector} << 1 |
+           (side == predict::Side::classes ? 1U : 0U);
+  }
+  struct Hash {
+    std::uint64_t operator()(const MethodKey& key) const { return mix(key.packed(), 0); }
+  };
+};
+
+struct HandleHash {
+  std::uint64_t operator()(Handle handle) const { return mix(handle, 0); }
+};
+
+struct ClassHash {
+  std::uint64_t operator()(const predict::AnyClass& cls) const {
+    return cls.id ? mix(cls.id->index, std::uint64_t{cls.id->image} << 32)
+                  : std::hash<std::string_view>()(cls.name);
+  }
 };
 
 struct HeapObject {
@@ -58,12 +83,13 @@ class World {
   World& operator=(const World&) = delete;
   ~World() = default;
 
-  ImageData& image(ImageId id) {
-    std::unique_ptr<ImageData>& data = images_[id];
-    if (!data) data = std::make_unique<ImageData>(process.binary(id));
-    return *data;
+  [[gnu::always_inline]] ImageData& image(ImageId id) {
+    return images_[id] ? *images_[id] : open_image(id);
   }
-  Area area_of(const Value& pointer) {
+  /// Whether any code has run in it, or looked at an address in it.
+  bool has_met(ImageId id) const { return images_[id] != nullptr; }
+  std::size_t images_met() const { return images_met_; }
+  [[gnu::always_inline]] Area area_of(const Value& pointer) {
     return pointer.in_image() ? image(pointer.location().image).area_of(pointer.number)
                               : Area::outside;
   }
@@ -71,7 +97,10 @@ class World {
 
   Value pointer(ImageId from, const macho::Pointer& pointer);
   /// The eight bytes at `location` before any code has run.
-  Value initial_word(Location location);
+  Value initial_word(Location location) {
+    const Value* known = initial_words_[location.image].known(location.address);
+    return known != nullptr ? *known : read_word(location);
+  }
   /// Where the main thread's copy of a thread-local lies: its template stands in.
   Value storage_of_thread_local(const Value& descriptor);
   /// What dlsym finds among the app's own images.
@@ -97,6 +126,9 @@ class World {
   bool is_field_offset(Location place) const { return field_offsets_.contains(place); }
   /// The app's own method that a message reaches, if no code has replaced it; otherwise null.
   const predict::Implementation* find_method(const MethodKey& key);
+  using Answerer = std::pair<Handle, const predict::Implementation*>;
+  /// Those of `classes_with_objects` whose instances, or else they themselves, have such a method.
+  const std::vector<Answerer>& answerers(Handle selector);
   /// The app's +initialize that a first message to `cls` runs for it; null if there is none.
   const predict::Implementation* initializer_of(Handle cls);
   /// The class or its nearest ancestor that has one; otherwise 0.
@@ -111,9 +143,7 @@ class World {
   bool app_implements(Handle selector);
 
   Handle text_handle(std::string_view text);
-  std::string_view text(Handle handle) const {
-    return handle == 0 ? "?" : std::string_view(texts_[handle - 1]);
-  }
+  std::string_view text(Handle handle) const { return texts_[handle]; }
   Value text_value(std::string_view text) {
     return Value::of(Value::Kind::text, text_handle(text));
   }
@@ -146,18 +176,20 @@ class World {
   predict::MethodLookup& lookup;
   Decoder decoder;
   Lattice lattice;
-  Interner<predict::AnyClass> classes;
+  Interner<predict::AnyClass, ClassHash> classes;
   Interner<JumpTable> jump_tables;
   Interner<MethodKey> methods;
   /// Gives a cell in one of the runtime's tables to a token, an object and its key, or an observer.
-  HashedInterner<std::array<Value, 3>, ValuesHash> entries;
+  Interner<std::array<Value, 3>, ValuesHash> entries;
   /// Each class that has had a cell in `spaces::allocated_classes` or `spaces::escaped_classes`, in
   /// any event. The cells say which of them count.
-  std::set<Handle> classes_with_objects;
+  Interner<Handle, HandleHash> classes_with_objects;
   /// The same for `spaces::observers`, by entry.
   std::set<Handle> observers;
   /// The same for `spaces::scattered_writes`: the entry of each stretch of an image's globals.
   std::map<std::pair<Location, std::uint64_t>, Handle> scattered;
+  /// Whether any code has looked into a table that all images share, even an empty one.
+  bool has_used_tables = false;
   /// What code/models/ has looked up for a call: its rows in the tables, and its name for reports.
   Memo<std::pair<std::size_t, std::size_t>> api_rows;
   Memo<Handle> labels;
@@ -169,6 +201,8 @@ class World {
   std::vector<HeapObject> objects;
 
  private:
+  ImageData& open_image(ImageId id);
+  Value read_word(Location location);
   Value bind(ImageId from, const macho::Import& import);
   template <class Answer, class Key, class Own>
   Answer inherited(Memo<Answer>& memo, Handle cls, const Key& key_for, const Own& own);
@@ -176,6 +210,7 @@ class World {
   dyld::Linker linker_;
   std::vector<bool> system_;
   std::vector<std::unique_ptr<ImageData>> images_;
+  std::size_t images_met_ = 0;
   std::deque<FlowGraph> graphs_;
   std::vector<Memo<const FlowGraph*>> functions_;
   std::vector<Memo<Value>> initial_words_;
@@ -183,17 +218,26 @@ class World {
   std::unordered_map<Handle, std::optional<bool>> unread_;
   std::deque<predict::Implementation> implementations_;
   Memo<const predict::Implementation*> found_methods_;
+  struct Answerers {
+    Handle classes_asked = 0;
+    std::vector<Answerer> found;
+  };
+  std::unordered_map<Handle, Answerers> answerers_;
   Memo<Handle> superclasses_;
   Memo<Handle> system_ancestors_;
   Memo<Handle> with_initializers_;
   std::optional<std::unordered_map<std::string_view, std::vector<predict::Implementation>>>
       category_methods_;
-  std::optional<std::unordered_set<std::string_view>> selectors_;
+  Memo<const std::vector<predict::Implementation>*> category_methods_by_handle_;
+  std::optional<Interner<std::string_view, std::hash<std::string_view>>> selectors_;
+  Memo<bool> implemented_;
+  std::vector<Memo<Handle>> global_tests_;
   std::vector<Memo<Handle>> strings_;
   std::unordered_set<Handle> laid_out_;
   std::set<Location> field_offsets_;
-  std::deque<std::string> texts_;
-  std::unordered_map<std::string_view, Handle> text_handles_;
+  std::deque<std::string> text_storage_;
+  std::vector<std::string_view> texts_{"?"};
+  HandleIndex text_index_;
   Handle initialize_ = text_handle("initialize");
 };
 

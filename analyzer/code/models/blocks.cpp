@@ -41,7 +41,7 @@ Answer makes_an_imp(SystemCall& call) {
   return call.world().lattice.map(copy_block(call.machine, call.state, call.argument(0)),
                                   [](Value block) {
                                     if (!block.is(Kind::pointer)) return Value::lost();
-                                    block.kind = Kind::block_imp;
+                                    block.set_kind(Kind::block_imp);
                                     return block;
                                   });
 }
@@ -72,7 +72,7 @@ bool is_block(Machine& machine, State& state, const Value& value) {
   if (!value.is(Kind::pointer) || value.is_vague()) return false;
   if (value.in_image()) return machine.world.constant_isa(value) == "_NSConcreteGlobalBlock";
   const Value isa = machine.memory.load(state, value);
-  return isa.is(Kind::import) && machine.world.text(isa.handle).starts_with("_NSConcrete");
+  return isa.is(Kind::import) && machine.world.text(isa.handle()).starts_with("_NSConcrete");
 }
 
 Value call_block(Machine& machine, State& state, const Arguments& arguments, const Callee& callee) {

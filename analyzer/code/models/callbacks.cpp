@@ -52,7 +52,7 @@ Answer runs_a_function(SystemCall& call) {
 template <Answer (*Runs)(SystemCall&)>
 Answer waits_for_a_queue(SystemCall& call) {
   const Value queue = call.argument(0);
-  if (queue.is(Kind::import) && call.world().text(queue.handle) == "_dispatch_main_q")
+  if (queue.is(Kind::import) && call.world().text(queue.handle()) == "_dispatch_main_q")
     call.machine.journal.note(call.state, {Fact::Kind::main_queue_wait, call.label()});
   return Runs(call);
 }
@@ -126,7 +126,7 @@ bool are_other_names(SystemCall& call, const Value& observed, const Value& poste
                                      : same_key(call, observed, posted) == false;
   if (posted.is(Kind::constant)) return observed != posted;
   const std::optional<std::string> text = call.text_of(posted);
-  return text && call.world().text(observed.handle).find(*text) == std::string_view::npos;
+  return text && call.world().text(observed.handle()).find(*text) == std::string_view::npos;
 }
 
 // Whether it was removed again, and which object it observes, are not followed.
@@ -134,6 +134,7 @@ Answer posts(SystemCall& call) {
   World& world = call.world();
   const Value posted = call.api() == "postNotification:" ? Value::unknown() : call.argument(2);
   for (std::size_t i = 2; i < 5; ++i) call.memory().escape(call.state, call.arguments.at(i));
+  world.has_used_tables = true;
   for (const Handle entry : std::set(world.observers)) {
     const auto [observer, selector, name] = world.entries[entry];
     if (are_other_names(call, name, posted) || !call.state.alive ||
@@ -162,7 +163,7 @@ Answer codes_by_key(SystemCall& call) {
   const bool sets = call.api().starts_with("set");
   const auto path = call.text(sets ? 3 : 2);
   Value object = call.argument(0);
-  const Handle cls = object.is(Kind::cls) ? object.handle : call.memory().class_of(object);
+  const Handle cls = object.is(Kind::cls) ? object.handle() : call.memory().class_of(object);
   if (cls == 0 || !call.world().is_own_class(cls)) {
     if (object.on_heap() || object.is_lost()) call.lose(LossKind::callback);
     return std::nullopt;

@@ -42,7 +42,7 @@ Value holding(SystemCall& call, std::string_view cls, const Contents& contents) 
 Answer created(SystemCall& call, const Contents& contents) {
   const Value self = call.argument(0);
   if (call.side == predict::Side::classes)
-    return self.is(Kind::cls) && !call.world().is_own_class(self.handle)
+    return self.is(Kind::cls) && !call.world().is_own_class(self.handle())
                ? Answer(holding(call, call.class_name(), contents))
                : std::nullopt;
   if (!read_contents(call, self)) return std::nullopt;
@@ -229,7 +229,7 @@ Answer enumerates_the_systems(SystemCall& call) {
   call.memory().set_field(call.state, call.argument(2), 0, Value::unknown());
   call.memory().set_field(
       call.state, call.argument(2), 1,
-      Value::unknown(self.is(Kind::bits) ? std::min(self.doubt, Doubt::lost) : Doubt::plain));
+      Value::unknown(self.is(Kind::bits) ? std::min(self.doubt(), Doubt::lost) : Doubt::plain));
   call.memory().set_field(call.state, call.argument(2), 2, Value::unknown());
   return call.unknown();
 }

@@ -28,7 +28,7 @@ Value without_nil(Lattice& lattice, const Value& value) {
 // clang writes a literal of constants as an object of its own.
 std::optional<Contents> read_constant(SystemCall& call, const Value& collection) {
   if (collection.is(Kind::import) &&
-      matches_any("__NSArray0* __NSDictionary0*", call.world().text(collection.handle)))
+      matches_any("__NSArray0* __NSDictionary0*", call.world().text(collection.handle())))
     return Contents();
   const std::string_view isa = call.world().constant_isa(collection);
   if (isa != "NSConstantArray" && isa != "NSConstantDictionary") return std::nullopt;

@@ -12,7 +12,7 @@ using Kind = Value::Kind;
 
 std::optional<std::string> described(SystemCall& call, const Value& given) {
   const Value object = call.world().identify(given);
-  if (object.is(Kind::cls)) return std::string(call.world().classes[object.handle].name);
+  if (object.is(Kind::cls)) return std::string(call.world().classes[object.handle()].name);
   const Handle selector = call.world().text_handle("description");
   if (call.memory().class_of(object) != 0 &&
       app_answers(call.machine, call.state,

@@ -40,8 +40,8 @@ Answer finds_a_symbol(SystemCall& call) {
   if (!name) return call.unknown(Doubt::lost);
   if (const auto own = world.exported(*name)) return own;
   const Value symbol = Value::of(Kind::import, world.text_handle(*name));
-  if (is_known_function(world, symbol.handle)) return symbol;
-  world.mark_unplaced(symbol.handle);
+  if (is_known_function(world, symbol.handle())) return symbol;
+  world.mark_unplaced(symbol.handle());
   return world.lattice.or_nil(symbol, world.sentence(fmt::format("dlsym finds {}", *name)));
 }
 
@@ -155,7 +155,7 @@ bool is_on_a_mac(const World& world) {
 Answer finds_a_classes_bundle(SystemCall& call) {
   World& world = call.world();
   const Value cls = world.identify(call.argument(2));
-  const auto id = cls.is(Kind::cls) ? world.classes[cls.handle].id : std::nullopt;
+  const auto id = cls.is(Kind::cls) ? world.classes[cls.handle()].id : std::nullopt;
   const auto app = dyld::main_bundle(world.process);
   if (!id || !app) return std::nullopt;
   if (id->image == world.process.program.main) return gives_the_main_bundle(call);

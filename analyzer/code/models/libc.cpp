@@ -108,8 +108,9 @@ Answer compares(SystemCall& call) {
 // `with` has the place of the address, and the size in fours of bytes.
 Answer writes(SystemCall& call) {
   const Value value = call.unknown();
-  call.memory().fill(call.state, call.given(0),
-                     Value{value.kind, 0, value.doubt, Value::vague, value.handle},
+  Value written = value;
+  written.set_marks(Value::vague);
+  call.memory().fill(call.state, call.given(0), written,
                      Value::of(4 * std::uint64_t{call.with(1)}));
   return value;
 }

@@ -67,7 +67,7 @@ void try_categories(Machine& machine, State& state, const MethodKey& key,
 // method. If the receiver came from the system, it can only be one that the system was given.
 Value send_to_unknown(Machine& machine, State& state, Handle selector, const Arguments& arguments) {
   World& world = machine.world;
-  const Doubt doubt = arguments[0].is(Kind::bits) ? arguments[0].doubt : Doubt::plain;
+  const Doubt doubt = arguments[0].is(Kind::bits) ? arguments[0].doubt() : Doubt::plain;
   const bool lost = doubt >= Doubt::any_class;
   const bool is_the_apps = world.app_implements(selector);
   const bool may_be_the_apps = is_the_apps && !is_root_method(world, selector);
@@ -77,12 +77,10 @@ Value send_to_unknown(Machine& machine, State& state, Handle selector, const Arg
   if (misses_code) machine.journal.lose(state, LossKind::unknown_receiver, selector);
 
   std::vector<std::pair<std::string_view, Value>> candidates;
-  for (const Handle cls : world.classes_with_objects) {
-    if (!may_be_the_apps) break;
-    const Implementation* method = world.find_method({cls, Side::instances, selector});
-    if (method == nullptr) method = world.find_method({cls, Side::classes, selector});
+  using Answerers = std::span<const World::Answerer>;
+  for (const auto& [cls, method] : may_be_the_apps ? world.answerers(selector) : Answerers()) {
     // A wrapper passes a message on under the same name, and not to itself.
-    if (method == nullptr || machine.is_reading(method->location().value_or(Location()))) continue;
+    if (machine.is_reading(method->location().value_or(Location()))) continue;
     for (const Space table : {spaces::escaped_classes, spaces::allocated_classes}) {
       const Value objects = machine.memory.read_cell(state, cell_key(table, cls));
       if (objects.is_zero() || (table == spaces::allocated_classes && doubt < Doubt::lost))
@@ -162,7 +160,7 @@ Value send_to_one(Machine& machine, State& state, const Arguments& given) {
     return Value::lost();
   }
   const Handle selector =
-      arguments[1].is(Kind::selector) ? arguments[1].handle : world.text_handle(*name);
+      arguments[1].is(Kind::selector) ? arguments[1].handle() : world.text_handle(*name);
   const MethodKey key = key_for_message(machine, state, arguments[0], selector);
   if (key.cls == 0) return send_to_unknown(machine, state, selector, arguments);
   const auto is_there = static_cast<Handle>(arguments[0].number);
@@ -180,13 +178,13 @@ Value send_to_one(Machine& machine, State& state, const Arguments& given) {
 
 MethodKey key_for_message(Machine& machine, State& state, const Value& object, Handle selector) {
   World& world = machine.world;
-  if (object.is(Kind::cls)) return {object.handle, Side::classes, selector};
+  if (object.is(Kind::cls)) return {object.handle(), Side::classes, selector};
   // A metaclass is an instance of the root's metaclass.
   if (object.is(Kind::metaclass)) return {world.system_class("NSObject"), Side::classes, selector};
-  Handle cls = object.is(Kind::instance) ? object.handle : 0;
+  Handle cls = object.is(Kind::instance) ? object.handle() : 0;
   if (machine.memory.class_of(object) != 0) {
     const Value isa = machine.memory.load(state, object);
-    cls = isa.is(Kind::cls) ? isa.handle : machine.memory.class_of(object);
+    cls = isa.is(Kind::cls) ? isa.handle() : machine.memory.class_of(object);
   } else if (const std::string_view isa = world.constant_isa(object);
              object.is(Kind::text) || isa == "__CFConstantStringClassReference") {
     cls = world.system_class("NSString");
@@ -195,9 +193,9 @@ MethodKey key_for_message(Machine& machine, State& state, const Value& object, H
   } else if (is_block(machine, state, object)) {
     cls = world.system_class("NSBlock");
   } else if (object.is(Kind::import) &&
-             matches_any("__NSArray0* __NSDictionary0*", world.text(object.handle))) {
-    cls = world.system_class(world.text(object.handle).starts_with("__NSArray") ? "NSArray"
-                                                                                : "NSDictionary");
+             matches_any("__NSArray0* __NSDictionary0*", world.text(object.handle()))) {
+    cls = world.system_class(world.text(object.handle()).starts_with("__NSArray") ? "NSArray"
+                                                                                  : "NSDictionary");
   }
   return {cls, Side::instances, selector};
 }
@@ -252,9 +250,10 @@ bool lacks_method(Machine& machine, State& state, const MethodKey& key) {
 
 // objc4: initializeNonMetaClass takes the ancestors first, and does not re-enter a class.
 void initialize(Machine& machine, State& state, const Value& object) {
-  const Handle cls = object.is(Kind::cls) || object.is(Kind::instance) ? object.handle : 0;
+  const Handle cls = object.is(Kind::cls) || object.is(Kind::instance) ? object.handle() : 0;
   if (cls == 0) return;
   World& world = machine.world;
+  world.has_used_tables = true;
   const auto has_begun = [&](Handle each) {
     return state_of_once(machine, state, Value::of(Kind::cls, each)) >= OnceState::running;
   };
@@ -309,7 +308,7 @@ Value deliver(Machine& machine, State& state, const MethodKey& key, const Argume
     machine.journal.lose(state, LossKind::absent_method, world.text_handle(world.name_of(key)));
     return Value::unknown();
   }
-  Value result = send_to_system(machine, state, world.methods[target.handle], arguments);
+  Value result = send_to_system(machine, state, world.methods[target.handle()], arguments);
   if (state.alive) try_categories(machine, state, key, arguments, result);
   return result;
 }

@@ -50,7 +50,7 @@ Answer sends(SystemCall& call) {
 std::optional<std::pair<AnyClass, Side>> sender_of(World& world, const Memory& memory,
                                                    const Value& current, const Value& receiver) {
   if (current.is(Kind::cls) || current.is(Kind::metaclass))
-    return std::pair(world.classes[current.handle],
+    return std::pair(world.classes[current.handle()],
                      current.is(Kind::cls) ? Side::instances : Side::classes);
   // Swift asks its runtime for the class. If the object has only one class of the app's, it is
   // that.
@@ -59,7 +59,7 @@ std::optional<std::pair<AnyClass, Side>> sender_of(World& world, const Memory& m
       world.lookup.superclass(world.classes[cls]) == world.classes[world.system_ancestor(cls)])
     return std::pair(world.classes[cls], Side::instances);
   if (!receiver.is(Kind::cls)) return std::nullopt;
-  for (const AnyClass& cls : world.lookup.lineage(world.classes[receiver.handle])) {
+  for (const AnyClass& cls : world.lookup.lineage(world.classes[receiver.handle()])) {
     if (cls.id &&
         world.initial_word(world.address_of(world.class_value(cls)).location()) == current)
       return std::pair(cls, Side::classes);
@@ -116,11 +116,11 @@ Answer takes_a_shortcut(SystemCall& call) {
 
 Answer invokes_a_method(SystemCall& call) {
   const Value method = call.argument(1);
-  if (!method.is(Kind::method) || call.world().methods[method.handle].cls == 0) {
+  if (!method.is(Kind::method) || call.world().methods[method.handle()].cls == 0) {
     call.lose(LossKind::callback);
     return Value::lost();
   }
-  const MethodKey key = call.world().methods[method.handle];
+  const MethodKey key = call.world().methods[method.handle()];
   Arguments arguments = call.arguments;
   arguments[1] = Value::of(Kind::selector, key.selector);
   return deliver(call.machine, call.state, key, arguments);

@@ -26,18 +26,18 @@ constexpr std::string_view followed_classes =
 Value instantiate(SystemCall& call, const Value& cls) {
   World& world = call.world();
   if (!cls.is(Kind::cls))
-    return cls.is(Kind::bits) && cls.doubt >= Doubt::any_class ? Value::lost() : call.unknown();
-  const std::string_view name = world.classes[cls.handle].name;
-  if (!world.is_own_class(cls.handle)) {
+    return cls.is(Kind::bits) && cls.doubt() >= Doubt::any_class ? Value::lost() : call.unknown();
+  const std::string_view name = world.classes[cls.handle()].name;
+  if (!world.is_own_class(cls.handle())) {
     if (matches_any(followed_classes, name) && !matches_any("*CharacterSet *IndexSet", name))
       return call.allocate(name);
     ++call.state.counts.allocations;
     return call.instance(name);
   }
-  world.lay_out(cls.handle);
+  world.lay_out(cls.handle());
   const bool mortal =
-      world.find_method({cls.handle, Side::instances, world.text_handle("dealloc")}) != nullptr;
-  const Value object = call.machine.allocate(call.state, {cls.handle, 0, mortal}, Value::of(0));
+      world.find_method({cls.handle(), Side::instances, world.text_handle("dealloc")}) != nullptr;
+  const Value object = call.machine.allocate(call.state, {cls.handle(), 0, mortal}, Value::of(0));
   ++call.state.counts.allocations;
   if (!object.on_heap()) return object;
   call.memory().store(call.state, object, cls);
@@ -45,7 +45,7 @@ Value instantiate(SystemCall& call, const Value& cls) {
   call.memory().list_by_class(call.state, spaces::allocated_classes, object);
   if (mortal) call.machine.journal.mortals.push_back(object);
   const std::vector<MethodKey> path =
-      lookup_path(world, {cls.handle, Side::instances, world.text_handle(".cxx_construct")});
+      lookup_path(world, {cls.handle(), Side::instances, world.text_handle(".cxx_construct")});
   for (const MethodKey& key : std::views::reverse(path)) {
     const predict::Implementation* method = world.find_method(key);
     if (method != nullptr && method->holder == world.classes[key.cls] && method->location() &&
@@ -163,7 +163,7 @@ std::optional<CellKey> association(SystemCall& call) {
   const Value object = call.world().identify(call.argument(0));
   const Value key = call.argument(1);
   const bool is_one_object =
-      (object.is(Kind::pointer) && object.marks == 0) || object.is(Kind::cls);
+      (object.is(Kind::pointer) && object.marks() == 0) || object.is(Kind::cls);
   if (!is_one_object || (key.is(Kind::bits) && !key.is_number())) return std::nullopt;
   return cell_key(spaces::associations, call.world().entries.add({object, key}));
 }
@@ -185,9 +185,9 @@ Answer gets_an_association(SystemCall& call) {
 
 Answer allocates_for_swift(SystemCall& call) {
   const Value type = call.world().identify(call.argument(0));
-  if (type.is(Kind::cls)) call.world().lay_out(type.handle);
+  if (type.is(Kind::cls)) call.world().lay_out(type.handle());
   const Value object =
-      call.machine.allocate(call.state, {type.is(Kind::cls) ? type.handle : 0}, {});
+      call.machine.allocate(call.state, {type.is(Kind::cls) ? type.handle() : 0}, {});
   ++call.state.counts.allocations;
   call.memory().store(call.state, object, type);
   return object;

@@ -94,7 +94,7 @@ void note_reentry(SystemCall& call, const Value& token) {
 }
 
 bool names_one_token(const Value& token) {
-  return token.is(Kind::pointer) && token.marks == 0 && !token.on_stack();
+  return token.is(Kind::pointer) && token.marks() == 0 && !token.on_stack();
 }
 
 Answer once(SystemCall& call, const Machine::Body& body) {
@@ -129,7 +129,7 @@ Answer runs_a_function_once(SystemCall& call) {
 Answer acquires_a_guard(SystemCall& call) {
   const Value token = call.argument(0);
   Value undecided = Value::unknown(Doubt::plain, has_not_run(call.world()));
-  undecided.known = 0xfe;
+  undecided.set_known(0xfe);
   if (!names_one_token(token)) return undecided;
   switch (state_of_once(call.machine, call.state, token)) {
     case OnceState::may_have_run: return undecided;

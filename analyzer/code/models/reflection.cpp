@@ -19,8 +19,8 @@ using predict::Side;
 
 // If `object` is lost, so is what is asked about it.
 Value unknown_class(SystemCall& call, const Value& object) {
-  return call.unknown(object.is(Kind::bits) && object.doubt >= Doubt::any_class ? Doubt::any_class
-                                                                                : Doubt::plain);
+  return call.unknown(object.is(Kind::bits) && object.doubt() >= Doubt::any_class ? Doubt::any_class
+                                                                                  : Doubt::plain);
 }
 
 Answer finds_a_class(SystemCall& call) {
@@ -54,14 +54,14 @@ Answer compares_selectors(SystemCall& call) {
 Answer names_a_class(SystemCall& call) {
   const Value cls = call.world().identify(call.argument(0));
   if (!cls.is(Kind::cls) && !cls.is(Kind::metaclass)) return call.unknown();
-  return call.world().text_value(call.world().classes[cls.handle].name);
+  return call.world().text_value(call.world().classes[cls.handle()].name);
 }
 
 // A system object may be of a private subclass, but the class that it was made by serves.
 Value class_of_object(SystemCall& call, const Value& given) {
   const Value object = call.world().identify(given);
   if (object.is_zero()) return object;
-  if (object.is(Kind::cls)) return Value::of(Kind::metaclass, object.handle);
+  if (object.is(Kind::cls)) return Value::of(Kind::metaclass, object.handle());
   const MethodKey key = key_for_message(call.machine, call.state, object, 0);
   return key.cls == 0 ? unknown_class(call, object) : Value::of(Kind::cls, key.cls);
 }
@@ -87,10 +87,10 @@ Answer gets_the_superclass(SystemCall& call) {
   const Value cls = call.is_message ? *gets_the_class(call) : world.identify(call.argument(0));
   if (cls.is_zero()) return cls;
   if (!cls.is(Kind::cls) && !cls.is(Kind::metaclass)) return unknown_class(call, cls);
-  const predict::AnyClass& known = world.classes[cls.handle];
+  const predict::AnyClass& known = world.classes[cls.handle()];
   if (!known.id && known.name != "NSObject") return call.unknown();
   const auto superclass = world.lookup.superclass(known);
-  return superclass ? Value::of(cls.kind, world.classes.add(*superclass)) : Value::of(0);
+  return superclass ? Value::of(cls.kind(), world.classes.add(*superclass)) : Value::of(0);
 }
 
 Answer is_a_metaclass(SystemCall& call) {
@@ -107,14 +107,17 @@ Answer descends_from(SystemCall& call) {
   const Value cls = asks_a_class ? call.argument(0) : class_of_object(call, call.argument(0));
   if (other.is_zero()) return other;
   if (!cls.is(Kind::cls) || !other.is(Kind::cls)) return call.unknown();
-  const bool own = world.is_own_class(cls.handle);
+  const bool own = world.is_own_class(cls.handle());
   if (call.api() == "isMemberOfClass:")
-    return own ? truth(cls.handle == other.handle) : call.unknown();
-  const auto lineage = world.lookup.lineage(world.classes[cls.handle]);
-  if (std::ranges::find(lineage, world.classes[other.handle]) != lineage.end()) return truth(true);
-  const std::string_view ancestor = world.classes[world.system_ancestor(cls.handle)].name;
-  if (replace_all(ancestor, "Mutable", "") == world.classes[other.handle].name) return truth(true);
-  return world.is_own_class(other.handle) || ancestor == "NSObject" ? truth(false) : call.unknown();
+    return own ? truth(cls.handle() == other.handle()) : call.unknown();
+  const auto lineage = world.lookup.lineage(world.classes[cls.handle()]);
+  if (std::ranges::find(lineage, world.classes[other.handle()]) != lineage.end())
+    return truth(true);
+  const std::string_view ancestor = world.classes[world.system_ancestor(cls.handle())].name;
+  if (replace_all(ancestor, "Mutable", "") == world.classes[other.handle()].name)
+    return truth(true);
+  return world.is_own_class(other.handle()) || ancestor == "NSObject" ? truth(false)
+                                                                      : call.unknown();
 }
 
 // `with[0]` is whether the first argument is the class, and `with[1]` the place of the selector.
@@ -126,7 +129,7 @@ MethodKey asked_about(SystemCall& call) {
   if (call.with(0) == 0)
     return key_for_message(call.machine, call.state, first, world.text_handle(*name));
   if (!first.is(Kind::cls) && !first.is(Kind::metaclass)) return {};
-  return {first.handle, first.is(Kind::cls) ? Side::instances : Side::classes,
+  return {first.handle(), first.is(Kind::cls) ? Side::instances : Side::classes,
           world.text_handle(*name)};
 }
 

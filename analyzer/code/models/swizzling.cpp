@@ -16,7 +16,7 @@ MethodKey asked_for(SystemCall& call, bool class_method = false) {
   World& world = call.world();
   const Value cls = world.identify(call.argument(0));
   const auto name = world.constant_text(call.argument(1));
-  return {cls.is(Kind::cls) || cls.is(Kind::metaclass) ? cls.handle : 0,
+  return {cls.is(Kind::cls) || cls.is(Kind::metaclass) ? cls.handle() : 0,
           class_method || cls.is(Kind::metaclass) ? Side::classes : Side::instances,
           name ? world.text_handle(*name) : 0};
 }
@@ -63,9 +63,9 @@ class PendingAddition {
     const bool swaps =
         essence(word(2)) == essence(imp) ||
         (call_.world().area_of(old) == Area::code && essence(word(3)) == essence(old));
-    if (!word(0).is(Kind::selector) || word(0).handle == on_.selector || !swaps)
+    if (!word(0).is(Kind::selector) || word(0).handle() == on_.selector || !swaps)
       return std::nullopt;
-    const MethodKey added{on_.cls, on_.side, word(0).handle};
+    const MethodKey added{on_.cls, on_.side, word(0).handle()};
     end(added, word(3));
     return added;
   }
@@ -101,7 +101,7 @@ Answer gets_a_method(SystemCall& call) {
   const MethodKey asked = asked_for(call, call.with(0) == 1);
   Value method = Value::of(Kind::method, world.methods.add(asked), asked.cls);
   if (call.argument(0).is_zero()) return Value::of(0);
-  if (asked.cls == 0) method.doubt = std::min(call.argument(0).doubt, Doubt::lost);
+  if (asked.cls == 0) method.set_doubt(std::min(call.argument(0).doubt(), Doubt::lost));
   if (!is_known(asked)) return method;
   PendingAddition(call, asked).confirm();
   if (lacks_method(call.machine, call.state, asked)) {
@@ -112,7 +112,7 @@ Answer gets_a_method(SystemCall& call) {
     if (!world.process.is_executable() || !world.is_own_class(asked.cls))
       call.machine.journal.lose(call.state, LossKind::absent_method,
                                 world.text_handle(world.name_of(asked)));
-    method.marks = Value::vague;
+    method.set_marks(Value::vague);
     return method;
   }
   for (const MethodKey& key : lookup_path(world, asked)) {
@@ -123,7 +123,7 @@ Answer gets_a_method(SystemCall& call) {
 }
 
 MethodKey key_of(SystemCall& call, const Value& method) {
-  return method.is(Kind::method) ? call.world().methods[method.handle] : MethodKey();
+  return method.is(Kind::method) ? call.world().methods[method.handle()] : MethodKey();
 }
 
 bool is_nil(const Value& method) {
@@ -171,7 +171,7 @@ Answer sets_an_imp(SystemCall& call) {
 // system's has it is not known, which is a loss, and no swizzle to list.
 bool is_of_no_listed_class(SystemCall& call, const Value& method) {
   const Handle selector = key_of(call, method).selector;
-  return method.is(Kind::method) && method.doubt >= Doubt::any_class && selector != 0 &&
+  return method.is(Kind::method) && method.doubt() >= Doubt::any_class && selector != 0 &&
          call.machine.journal.has_listed_classes && !call.world().app_implements(selector);
 }
 

@@ -88,14 +88,14 @@ std::pair<const EffectRow*, const Model*> rows_for(World& world, bool is_message
 }
 
 Value call_target(Machine& machine, State& state, const Value& target, const Arguments& arguments) {
-  if (target.is(Kind::import)) return perform({machine, state, arguments, target.handle});
+  if (target.is(Kind::import)) return perform({machine, state, arguments, target.handle()});
   if (target.is(Kind::system_imp))
-    return send_to_system(machine, state, machine.world.methods[target.handle], arguments);
+    return send_to_system(machine, state, machine.world.methods[target.handle()], arguments);
   // The block takes the place of the receiver, and the receiver that of the selector.
   Arguments shifted = arguments;
   shifted[1] = arguments[0];
   shifted[0] = target;
-  shifted[0].kind = Kind::pointer;
+  shifted[0].set_kind(Kind::pointer);
   return call_block(machine, state, shifted);
 }
 

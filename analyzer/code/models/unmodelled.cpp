@@ -68,7 +68,7 @@ Value result_of(SystemCall& call) {
   const bool can_fail = selector.ends_with(':');
   if (word == "init")
     return self.is(Kind::instance) && can_fail
-               ? Value::of(Kind::instance, self.handle, call.succeeds())
+               ? Value::of(Kind::instance, self.handle(), call.succeeds())
                : self;
   if (call.side != predict::Side::classes || call.cls == 0) return call.unknown();
   if (matches_any("shared default standard main current general process", word))
