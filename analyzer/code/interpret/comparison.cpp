@@ -191,13 +191,13 @@ Handle test_of(World& world, const Flags& flags, Condition condition) {
 }
 
 Value narrowed_by(World& world, const Flags& flags, Condition condition) {
-  Value kept;
+  Lattice::Union kept(world.lattice);
   for (const Value& member : world.lattice.members(flags.a)) {
     Flags one = flags;
     one.a = member;
-    if (holds(world, one, condition) != false) kept = world.lattice.join(kept, member);
+    if (holds(world, one, condition) != false) kept.add(member);
   }
-  return kept;
+  return kept.value();
 }
 
 }  // namespace premain::code

@@ -1,6 +1,7 @@
 #include "code/interpret/lattice.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace premain::code {
 namespace {
@@ -123,6 +124,27 @@ Value Lattice::join_unlike(const Value& a, const Value& b, const Junction& junct
       junction.first_test != 0 ? junction.first_test : opposite_of(junction.second_test);
   const std::uint64_t mark = b.is(Kind::choice) || junction.widen ? 0 : junction.mark;
   return Value::of(Kind::choice, choice_of(all), mark << 32 | test);
+}
+
+void Lattice::Union::add(const Value& value) {
+  if (!joined_.is(Kind::choice) || value.is(Kind::choice) || value.doubt() == Doubt::too_many ||
+      count_ == members_.size()) {
+    joined_ = lattice_.join(this->value(), value, junction_);
+    return;
+  }
+  if (value.kind() < Kind::bits) return;
+  if (count_ == 0) {
+    for (const Value& member : lattice_.members(joined_)) members_.at(count_++) = member;
+    if (count_ == members_.size()) return add(value);
+  }
+  if (!lattice_.absorb(std::span(members_).first(count_), value, junction_))
+    members_.at(count_++) = essence(value);
+}
+
+Value Lattice::Union::value() {
+  if (count_ == 0) return joined_;
+  const Handle choice = lattice_.choice_of(std::span(members_).first(std::exchange(count_, 0)));
+  return joined_ = Value::of(Kind::choice, choice, static_cast<Handle>(joined_.number));
 }
 
 }  // namespace premain::code

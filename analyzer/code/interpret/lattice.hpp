@@ -43,13 +43,27 @@ class Lattice {
   /// Applies `change` to each member.
   template <class Change>
   Value map(const Value& value, const Change& change) {
-    if (!value.is(Value::Kind::choice)) return change(value);
-    Value result;
-    for (const Value& member : members(value))
-      result =
-          join(result, change(member), {.first_test = test_for(value, 0), .mark = mark_of(value)});
-    return result;
+    return value.is(Value::Kind::choice) ? map_members(value, change) : change(value);
   }
+
+  /// Joins values one by one, without making a choice of each step on the way.
+  class Union {
+   public:
+    explicit Union(Lattice& lattice, const Junction& junction = {})
+        : lattice_(lattice), junction_(junction) {}
+
+    void add(const Value& value);
+    bool has_too_many() const { return joined_.doubt() == Doubt::too_many; }
+    Value value();
+
+   private:
+    Lattice& lattice_;
+    Junction junction_;
+    Value joined_;
+    /// If there are any, the members that the choice `joined_` has grown to.
+    std::size_t count_ = 0;
+    std::array<Value, limits::values_in_a_choice> members_;
+  };
 
   static std::uint32_t mark_of(const Value& choice) {
     return static_cast<std::uint32_t>(choice.number >> 32);
@@ -65,6 +79,12 @@ class Lattice {
   /// The members of a join. Each side has at most half as many.
   using Members = std::array<Value, 2 * limits::values_in_a_choice>;
 
+  template <class Change>
+  [[gnu::noinline]] Value map_members(const Value& choice, const Change& change) {
+    Union all(*this, {.first_test = test_for(choice, 0), .mark = mark_of(choice)});
+    for (const Value& member : members(choice)) all.add(change(member));
+    return all.value();
+  }
   Value join_unlike(const Value& a, const Value& b, const Junction& junction);
   Value join_bits(const Value& a, const Value& b, const Junction& junction);
   bool absorb(std::span<Value> into, const Value& value, const Junction& junction);

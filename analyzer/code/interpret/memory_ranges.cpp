@@ -56,9 +56,9 @@ Value Memory::gather(State& state, const Value& address) {
   if (address.in_image() && area < Area::selectors)
     return Value::unknown(area == Area::outside ? Doubt::image : Doubt::plain);
   const Reach reach = reach_of(address);
-  Value value;
+  Lattice::Union all(world_.lattice);
   const auto take = [&](const Value& each) {
-    value = world_.lattice.join(value, each);
+    all.add(each);
     ++extra_steps;
   };
   if (address.in_image() && reach.whole &&
@@ -67,7 +67,7 @@ Value Memory::gather(State& state, const Value& address) {
     const bool of_functions =
         (address.marks() & Value::downward) == 0 &&
         world_.area_of(load(state, Value::at(address.location()))) == Area::code;
-    for (CellKey key = reach.first; key < reach.end && value.doubt() != Doubt::too_many; ++key) {
+    for (CellKey key = reach.first; key < reach.end && !all.has_too_many(); ++key) {
       // Which of the later words it reads is a guess.
       const unsigned guesses =
           std::exchange(journal_.guesses, key == key_of(address) ? journal_.guesses : 1);
@@ -91,6 +91,7 @@ Value Memory::gather(State& state, const Value& address) {
         !world_.process.binary(address.location().image).memory.read(address.number, 1);
     if (address.in_image() && (!zeroed || !reach.whole)) take(Value::lost());
   }
+  const Value value = all.value();
   return value.kind() < Kind::bits ? Value::unknown() : value;
 }
 

@@ -214,10 +214,24 @@ const Implementation* World::find_method(const MethodKey& key) {
       });
 }
 
+void World::index_methods(Handle cls) {
+  for (; cls != 0 && indexed_.insert(cls).second; cls = superclass(cls)) {
+    for (const Side side : {Side::instances, Side::classes}) {
+      for (const Implementation& each : lookup.methods(classes[cls], side))
+        answerable_.add(each.method.selector);
+    }
+  }
+}
+
+// Hundreds of selectors are asked of hundreds of classes, and most are the system's.
 const std::vector<World::Answerer>& World::answerers(Handle selector) {
   has_used_tables = true;
   auto& [classes_asked, found] = answerers_[selector];
-  while (classes_asked < classes_with_objects.size()) {
+  if (classes_asked == classes_with_objects.size()) return found;
+  while (classes_indexed_ < classes_with_objects.size())
+    index_methods(classes_with_objects[++classes_indexed_]);
+  if (!answerable_.contains(text(selector))) classes_asked = classes_indexed_;
+  while (classes_asked < classes_indexed_) {
     const Handle cls = classes_with_objects[++classes_asked];
     const Implementation* method = find_method({cls, Side::instances, selector});
     if (method == nullptr) method = find_method({cls, Side::classes, selector});

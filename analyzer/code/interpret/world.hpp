@@ -201,7 +201,10 @@ class World {
   std::vector<HeapObject> objects;
 
  private:
+  using Selectors = Interner<std::string_view, std::hash<std::string_view>>;
+
   ImageData& open_image(ImageId id);
+  void index_methods(Handle cls);
   Value read_word(Location location);
   Value bind(ImageId from, const macho::Import& import);
   template <class Answer, class Key, class Own>
@@ -223,13 +226,17 @@ class World {
     std::vector<Answerer> found;
   };
   std::unordered_map<Handle, Answerers> answerers_;
+  /// The selectors of `indexed_`: the first so many of `classes_with_objects`, and their ancestors.
+  Selectors answerable_;
+  std::unordered_set<Handle> indexed_;
+  Handle classes_indexed_ = 0;
   Memo<Handle> superclasses_;
   Memo<Handle> system_ancestors_;
   Memo<Handle> with_initializers_;
   std::optional<std::unordered_map<std::string_view, std::vector<predict::Implementation>>>
       category_methods_;
   Memo<const std::vector<predict::Implementation>*> category_methods_by_handle_;
-  std::optional<Interner<std::string_view, std::hash<std::string_view>>> selectors_;
+  std::optional<Selectors> selectors_;
   Memo<bool> implemented_;
   std::vector<Memo<Handle>> global_tests_;
   std::vector<Memo<Handle>> strings_;

@@ -69,16 +69,16 @@ Value send_to_unknown(Machine& machine, State& state, Handle selector, const Arg
   World& world = machine.world;
   const Doubt doubt = arguments[0].is(Kind::bits) ? arguments[0].doubt() : Doubt::plain;
   const bool lost = doubt >= Doubt::any_class;
-  const bool is_the_apps = world.app_implements(selector);
-  const bool may_be_the_apps = is_the_apps && !is_root_method(world, selector);
   const bool misses_code =
-      lost && (is_the_apps || (doubt == Doubt::any_class &&
-                               world.app_implements(world.text_handle("initialize"))));
+      lost &&
+      (world.app_implements(selector) ||
+       (doubt == Doubt::any_class && world.app_implements(world.text_handle("initialize"))));
   if (misses_code) machine.journal.lose(state, LossKind::unknown_receiver, selector);
 
   std::vector<std::pair<std::string_view, Value>> candidates;
   using Answerers = std::span<const World::Answerer>;
-  for (const auto& [cls, method] : may_be_the_apps ? world.answerers(selector) : Answerers()) {
+  for (const auto& [cls, method] :
+       is_root_method(world, selector) ? Answerers() : world.answerers(selector)) {
     // A wrapper passes a message on under the same name, and not to itself.
     if (machine.is_reading(method->location().value_or(Location()))) continue;
     for (const Space table : {spaces::escaped_classes, spaces::allocated_classes}) {
