@@ -189,7 +189,7 @@ class Outliner {
           leave_for({at.image, target});
         if (op.kind != Kind::call) continue;
         for (Register reg = 0; reg < scratch; ++reg) {
-          if ((decoder_.abi().clobbered >> reg & 1) != 0) registers.at(reg).reset();
+          if ((decoder_.abi().preserved >> reg & 1) == 0) registers.at(reg).reset();
         }
       }
     }

@@ -52,6 +52,18 @@ TEST(Lowering, OfArm64) {
        {"mov x1, #0x8081; str x1, [sp]; ldrsb x0, [sp, #1]", 0xffffffffffffff80},
        {"mov x1, #-1; str x1, [sp]; strh wzr, [sp, #2]; ldr w0, [sp]", 0xffff},
        {"mov x1, #9; stp xzr, x1, [sp]; ldr q0, [sp]; str q0, [sp, #16]; ldr x0, [sp, #24]", 9},
+       {"mov x1, #-1; mov x2, #3; umulh x0, x1, x2", 2},
+       {"mov x1, #0x12; ror x0, x1, #4", 0x2000000000000001},
+       {"mov w1, #0x12; mov w2, #36; ror w0, w1, w2", 0x20000001},
+       {"mov x1, #3; mov x2, #6; eor x0, x2, x1, ror #1", 0x8000000000000007},
+       {"mov x1, #0x1234; rev x0, x1", 0x3412000000000000},
+       {"mov w1, #0x1234; rev w0, w1", 0x34120000},
+       {"movi.2s v9, #4, lsl #8; str d9, [sp]; ldr x0, [sp]", 0x40000000400},
+       {"movi.4s v1, #1; str q1, [sp]; ldr x0, [sp, #8]", 0x100000001},
+       {"mov x1, #7; fmov d8, x1; str x30, [sp]; bl _getpid; ldr x30, [sp]; fmov x0, d8", 7},
+       {"mov x7, #5; mov x12, #9; add x3, sp, #32; stp x7, x12, [x3, #-16]; ldur x0, [x3, #-8]", 9},
+       {"mov x8, #5; mov x5, sp; stp x8, xzr, [x5, #8]; ldp x5, x0, [x5, #8]; add x0, x0, x5", 5},
+       {"mov x20, #0x30; sub x0, x20, #0x11", 0x1f},
        {"mov x0, #0; mov x1, #4; 2: add x0, x0, x1; subs x1, x1, #1; b.ne 2b", 10}},
       "sub sp, sp, #64\n{}\nldr x9, ={}\nadd sp, sp, #64\ncmp x0, x9\nb.ne 1f\nb _sleep\n1: b "
       "_socket\n.ltorg\n");
@@ -77,6 +89,12 @@ TEST(Lowering, OfX86) {
        {"movq $7, 8(%rsp); movq %rsp, %rdi; xorl %eax, %eax; movl $16, %ecx; rep stosb; movq "
         "8(%rsp), %rax",
         0},
+       {"movq $-1, %rax; movl $3, %edx; mulq %rdx; subq %rdx, %rax", 0xfffffffffffffffb},
+       {"movl $-1, %eax; movl $3, %ecx; mull %ecx; movq %rdx, %rax", 2},
+       {"movl $0x12, %eax; rorq $4, %rax", 0x2000000000000001},
+       {"movl $0x80000001, %eax; movl $4, %ecx; roll %cl, %eax", 0x18},
+       {"movq $3, (%rsp); rolq $63, (%rsp); movq (%rsp), %rax", 0x8000000000000001},
+       {"movl $0x1234, %eax; bswapl %eax", 0x34120000},
        {"xorl %eax, %eax; movl $4, %ecx; 2: addq %rcx, %rax; decq %rcx; jne 2b", 10}},
       "subq $64, %rsp\n{}\nmovabsq ${}, %r9\naddq $64, %rsp\ncmpq %r9, %rax\njne 1f\njmp "
       "_sleep\n1: jmp _socket\n");

@@ -125,6 +125,8 @@ class Arm64Lowering {
                 {from},
                 amount,
                 reg(0).size});
+    } else if (op.shift.type == ARM64_SFT_ROR) {
+      out_.add({Kind::rotate_right, scratch, {from}, amount, reg(0).size});
     } else {
       return op.shift.type == ARM64_SFT_INVALID || op.shift.type == ARM64_SFT_LSL ? from
                                                                                   : any_number;
@@ -276,6 +278,11 @@ class Arm64Lowering {
                 {detail_.operands[1].type == ARM64_OP_REG ? reg(1).reg : no_register}});
     } else if (name_ == "movi" && (immediate(1) == 0 || to.vas == ARM64_VAS_2D)) {
       set_lanes(Operand::number(immediate(1)), Operand::number(immediate(1)));
+    } else if (name_ == "movi" && (to.vas == ARM64_VAS_2S || to.vas == ARM64_VAS_4S) &&
+               detail_.operands[1].shift.type != ARM64_SFT_MSL) {
+      const Operand pair = Operand::number(
+          static_cast<std::int64_t>(static_cast<std::uint64_t>(operand(1).value) * 0x1'0000'0001));
+      set_lanes(pair, to.vas == ARM64_VAS_4S ? pair : Operand());
     } else if (name_ == "dup" && to.vas == ARM64_VAS_2D) {
       set_lanes({lane(1)}, {lane(1)});
     } else if (name_ == "mov" && to.vas == ARM64_VAS_16B && to.vector_index < 0) {
@@ -326,6 +333,8 @@ class Arm64Lowering {
                                                           {"eor", Kind::bit_xor},
                                                           {"mul", Kind::multiply},
                                                           {"umull", Kind::multiply},
+                                                          {"umulh", Kind::multiply_high},
+                                                          {"ror", Kind::rotate_right},
                                                           {"udiv", Kind::divide},
                                                           {"sdiv", Kind::divide_signed},
                                                           {"lsl", Kind::shift_left},
@@ -336,6 +345,8 @@ class Arm64Lowering {
             std::ranges::find(kinds, name_, [](const auto& each) { return each.first; });
         plain != kinds.end()) {
       out_.add({plain->second, to, operand(1), operand(2), size});
+    } else if (name_ == "rev") {
+      out_.add({Kind::swap_bytes, to, operand(1), {}, size});
     } else if (is({"bic", "orn"})) {
       const Operand inverted = computed(Kind::bit_xor, operand(2), Operand::number(-1));
       out_.add({name_ == "bic" ? Kind::bit_and : Kind::bit_or, to, operand(1), inverted, size});
@@ -451,7 +462,26 @@ class Arm64Lowering {
 const Abi& arm64_abi() {
   static constexpr std::array<Register, 8> arguments{0, 1, 2, 3, 4, 5, 6, 7};
   static constexpr Abi abi{.arguments = arguments,
-                           .clobbered = (set_of({18}) - 1) | set_of({link_register}),
+                           .preserved = set_of({18,
+                                                19,
+                                                20,
+                                                21,
+                                                22,
+                                                23,
+                                                24,
+                                                25,
+                                                26,
+                                                27,
+                                                28,
+                                                frame_pointer,
+                                                stack_pointer,
+                                                low_lane(8),
+                                                low_lane(9),
+                                                low_lane(10),
+                                                low_lane(11),
+                                                low_lane(12),
+                                                low_lane(13),
+                                                low_lane(14)}),
                            .result = 0,
                            .second_result = 1,
                            .result_address = 8,

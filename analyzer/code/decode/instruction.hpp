@@ -17,7 +17,7 @@ constexpr Register second_scratch = 33;
 /// Compilers copy and clear memory through the first vector registers. Each is two lanes of 8
 /// bytes.
 constexpr Register first_lane = 34;
-constexpr unsigned tracked_vectors = 8;
+constexpr unsigned tracked_vectors = 15;
 constexpr std::size_t register_count = first_lane + (2 * tracked_vectors);
 /// Any other register. What is written to it is dropped.
 constexpr Register untracked = register_count;
@@ -90,11 +90,14 @@ struct Op {
     bit_or,
     bit_xor,
     multiply,
+    multiply_high,  ///< The upper half of the unsigned product.
     divide,
     divide_signed,
+    swap_bytes,  ///< Of `a`.
     shift_left,
     shift_right,
     shift_right_signed,
+    rotate_right,
     insert,       ///< `a`, with the low `size` bytes of `b` in place of its own.
     sign_extend,  ///< `b`, from `size` bytes.
     select,       ///< `a` if the condition holds, else `b`.
@@ -148,8 +151,8 @@ struct Instruction {
 /// The calling convention.
 struct Abi {
   std::span<const Register> arguments;
-  /// The general registers that a call may change.
-  RegisterSet clobbered = 0;
+  /// What a call leaves as it was.
+  RegisterSet preserved = 0;
   Register result = 0;
   Register second_result = 0;
   /// Where a structure is to be returned, if that is not the first argument.

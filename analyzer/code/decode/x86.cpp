@@ -286,6 +286,13 @@ class X86Lowering {
       write({Kind::subtract, untracked, a, step, size(0)});
     } else if (name_ == "not") {
       write({Kind::bit_xor, untracked, read(0), Operand::number(-1), size(0)});
+    } else if (name_ == "bswap") {
+      write({Kind::swap_bytes, untracked, read(0), {}, size(0)});
+    } else if (is({"rol", "ror"}) && detail_.op_count == 2 && size(0) >= 4) {
+      const Operand a = read(0);
+      out_.add({name_ == "rol" ? Kind::subtract : Kind::add, second_scratch, {}, read(1), 1});
+      write({Kind::rotate_right, untracked, a, {second_scratch}, size(0)});
+      out_.add(Op::forget_flags());
     } else if (name_ == "neg") {
       const Operand a = read(0);
       out_.add({Kind::compare, untracked, {}, a, size(0)});
@@ -319,6 +326,12 @@ class X86Lowering {
       out_.add({Kind::multiply, scratch, {second_scratch}, divisor});
       out_.add({Kind::subtract, rdx, {rax}, {scratch}, size(0)});
       out_.add(Op::move(rax, {second_scratch}));
+      out_.add(Op::forget_flags());
+    } else if (name_ == "mul" && size(0) >= 4) {
+      const Operand factor = read(0);
+      out_.add({Kind::multiply_high, second_scratch, {rax}, factor, size(0)});
+      out_.add({Kind::multiply, rax, {rax}, factor, size(0)});
+      out_.add(Op::move(rdx, {second_scratch}));
       out_.add(Op::forget_flags());
     } else if (name_ == "xadd" && is_memory(0)) {
       const Operand old = read(0);
@@ -378,15 +391,16 @@ class X86Lowering {
 
 const Abi& x86_abi() {
   static constexpr std::array<Register, 6> arguments{rdi, rsi, rdx, rcx, r8, r9};
-  static constexpr Abi abi{.arguments = arguments,
-                           .clobbered = set_of({rdi, rsi, rdx, rcx, r8, r9, r10, r11, rax}),
-                           .result = rax,
-                           .second_result = rdx,
-                           .swift_self = r13,
-                           .swift_error = r12,
-                           .stack_pointer = rsp,
-                           .frame_pointer = rbp,
-                           .return_address_size = 8};
+  static constexpr Abi abi{
+      .arguments = arguments,
+      .preserved = (set_of({scratch}) - 1) & ~set_of({rdi, rsi, rdx, rcx, r8, r9, r10, r11, rax}),
+      .result = rax,
+      .second_result = rdx,
+      .swift_self = r13,
+      .swift_error = r12,
+      .stack_pointer = rsp,
+      .frame_pointer = rbp,
+      .return_address_size = 8};
   return abi;
 }
 

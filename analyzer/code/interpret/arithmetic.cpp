@@ -1,6 +1,7 @@
 #include "code/interpret/arithmetic.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/bytes.hpp"
 
@@ -45,6 +46,11 @@ std::optional<std::uint64_t> of_numbers(Op::Kind kind, std::uint64_t a, std::uin
     case Op::Kind::bit_or: return a | b;
     case Op::Kind::bit_xor: return a ^ b;
     case Op::Kind::multiply: return a * b;
+    case Op::Kind::multiply_high:
+      return static_cast<std::uint64_t>(static_cast<__uint128_t>(a) * b >> (8 * size));
+    case Op::Kind::swap_bytes: return __builtin_bswap64(a) >> (64 - (8 * size));
+    case Op::Kind::rotate_right:
+      return std::rotr(size == word_size ? a : a | a << 32, static_cast<int>(amount));
     case Op::Kind::divide: return b == 0 ? std::nullopt : std::optional(a / b);
     case Op::Kind::divide_signed:
       if (signed_b == 0) return std::nullopt;
@@ -155,6 +161,9 @@ Value of_single_values(World& world, Op::Kind kind, const Value& a, const Value&
     case Op::Kind::bit_or:
     case Op::Kind::bit_xor: return bitwise(world, kind, a, b);
     case Op::Kind::multiply: return x == 0 || y == 0 ? Value::of(0) : mixed(as_bits(a), as_bits(b));
+    case Op::Kind::multiply_high:
+    case Op::Kind::swap_bytes:
+    case Op::Kind::rotate_right: return Value::unknown();
     case Op::Kind::divide:
     case Op::Kind::divide_signed: return mixed(as_bits(a), as_bits(b));
     default:

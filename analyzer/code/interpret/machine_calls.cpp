@@ -90,7 +90,7 @@ void Machine::call(State& state, const Value& target) {
   const Returned returned = call_with(state, target, arguments, {}, true);
   context = outer;
   if (name != "_tlv_bootstrap") {
-    state.registers.keep_only(~abi.clobbered & (set_of({scratch}) - 1));
+    state.registers.keep_only(abi.preserved);
     state.set(abi.second_result, returned.second);
     state.set(first_lane, returned.real);
     if (!returned.swift_error.is(Kind::undefined)) state.set(abi.swift_error, returned.swift_error);
