@@ -95,6 +95,12 @@ TEST(Lowering, OfX86) {
        {"movl $0x80000001, %eax; movl $4, %ecx; roll %cl, %eax", 0x18},
        {"movq $3, (%rsp); rolq $63, (%rsp); movq (%rsp), %rax", 0x8000000000000001},
        {"movl $0x1234, %eax; bswapl %eax", 0x34120000},
+       {"movq $6, 8(%rsp); movl $3, %ecx; movq %rcx, %xmm9; pshufd $0x44, %xmm9, %xmm9; "
+        "pxor (%rsp), %xmm9; paddq %xmm9, %xmm9; pextrq $1, %xmm9, %rax",
+        10},
+       {"movq $6, 8(%rsp); movq $2, 24(%rsp); movups (%rsp), %xmm0; punpckhqdq 16(%rsp), %xmm0; "
+        "movq %xmm0, %rax; pextrq $1, %xmm0, %rcx; subq %rcx, %rax",
+        4},
        {"xorl %eax, %eax; movl $4, %ecx; 2: addq %rcx, %rax; decq %rcx; jne 2b", 10}},
       "subq $64, %rsp\n{}\nmovabsq ${}, %r9\naddq $64, %rsp\ncmpq %r9, %rax\njne 1f\njmp "
       "_sleep\n1: jmp _socket\n");

@@ -240,6 +240,13 @@ class X86Lowering {
       set_lanes(low, source(true));
     } else if (is({"xorps", "xorpd", "pxor"}) && !is_memory(1) && reg(0) == reg(1)) {
       set_lanes({}, {});
+    } else if (is({"pxor", "paddq"})) {
+      for (const bool high : {false, true}) {
+        const Register lane = high ? high_lane(reg(0)) : reg(0);
+        out_.add({name_ == "pxor" ? Kind::bit_xor : Kind::add, lane, {lane}, source(high)});
+      }
+    } else if (name_ == "punpckhqdq") {
+      set_lanes({high_lane(reg(0))}, source(true));
     } else if (is({"movq", "movsd", "movlps"}) && !(is_memory(0) && is_memory(1))) {
       write_lane(false, source(false));
       if (name_ == "movq" && !is_memory(0)) write_lane(true, {});
