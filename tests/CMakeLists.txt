@@ -18,7 +18,8 @@ target_compile_options(premain_tests PRIVATE -O0)
 target_include_directories(premain_tests PRIVATE
   ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/analyzer)
 target_link_libraries(premain_tests PRIVATE
-  premain fmt::fmt GTest::gmock GTest::gtest_main LIEF::LIEF nlohmann_json::nlohmann_json rapidcheck)
+  premain premain::capstone fmt::fmt GTest::gmock GTest::gtest_main LIEF::LIEF
+  nlohmann_json::nlohmann_json rapidcheck)
 set_property(SOURCE support/shell.cpp APPEND PROPERTY COMPILE_DEFINITIONS
   PREMAIN_BINARY="$<TARGET_FILE:premain_cli>"
   PREMAIN_SOURCE="${PROJECT_SOURCE_DIR}"

@@ -147,8 +147,9 @@ std::optional<std::vector<Behaviour>> Simulation::run_alone(
   const World& world = parts_->world;
   std::vector<Behaviour> behaviours;
   for (const predict::Step& step : steps) {
-    const std::vector<FoundAct>& acts = behaviours.emplace_back(run(step)).acts;
-    if (world.images_met() > 1 || world.has_used_tables ||
+    const Behaviour& behaviour = behaviours.emplace_back(run(step));
+    const std::vector<FoundAct>& acts = behaviour.acts;
+    if (world.images_met() > 1 || world.has_used_tables || !behaviour.swizzles.empty() ||
         std::ranges::find(acts, FoundAct::Kind::opening, &FoundAct::kind) != acts.end())
       return std::nullopt;
   }

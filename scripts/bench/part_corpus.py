@@ -1,4 +1,7 @@
-"""The slowest of the vendor binaries, each taken alone with all that it links."""
+"""The slowest of the vendor binaries, each taken alone with all that it links.
+
+JSON is the format that takes most reading.
+"""
 
 import json
 
@@ -24,6 +27,8 @@ def run(bench: Bench) -> None:
             path,
             "--arch",
             case["arch"],
+            "--format",
+            "json",
         ]
     slowest = max(timing.seconds for timing in bench.compare(commands, runs=3).values())
     bench.at_most("seconds for the slowest", slowest, 0.5)

@@ -21,11 +21,12 @@ def run(bench: Bench) -> None:
         events = count_events(path)
         assert events == count_events(path, release.program())
         print(f"{path.name}, {events} events")
-        now, then, _ = bench.compare(
+        now, then, *_ = bench.compare(
             {
                 "premain": ["premain", path],
                 "0.1.0": [release.program(), path],
                 "premain --jobs 1": ["premain", path, "--jobs", "1"],
+                "premain --format json": ["premain", path, "--format", "json"],
             },
             runs=3,
         ).values()

@@ -1,6 +1,7 @@
 // scripts/test --threads runs these with a program that is built under ThreadSanitizer.
 
 #include "support/corpus.hpp"
+#include "support/readings.hpp"
 #include "support/reports.hpp"
 #include "support/workshop.hpp"
 
@@ -67,6 +68,22 @@ TEST(Jobs, ChangeNoWordOfWhatIsSaidOfDamage) {
   const Outcome outcome = expect_alike_for_any_jobs(shop, {"App.ipa"});
   EXPECT_EQ(outcome.status, 3) << outcome.err;
   EXPECT_THAT(outcome.out, HasSubstr("cannot be inflated"));
+}
+
+TEST(Jobs, ChangeNoByteWhereLibrariesAreReadAhead) {
+  const Workshop shop;
+  std::string kits;
+  for (const std::string name : {"A", "B", "C", "D", "E", "F"}) {
+    kits += " " +
+            shop.framework(name, fmt::format("int flag{};", name) +
+                                     constructor("start" + name, fmt::format("flag{} = 1;", name)));
+  }
+  shop.framework("Plugin", constructor("plugIn"));
+  shop.app("extern int flagC;" + constructor("user", "if (flagC) sleep(1);") +
+               constructor("opener", R"(dlopen("@rpath/Plugin.framework/Plugin", 2);)"),
+           kits);
+  const Report report = from_json(expect_alike_for_any_jobs(shop, {"App.app"}).out);
+  EXPECT_THAT(certain_tags(event_named(report.launches.at(0), "user")), ElementsAre("sleep"));
 }
 
 TEST(Jobs, MustBeAPositiveNumber) {

@@ -60,6 +60,33 @@ TEST(Cells, ACopyIsApartFromItsOriginalAndTheirDifferenceIsExact) {
   }
 }
 
+TEST(Cells, ASearchForNumbersMissesNoneAfterOthersHaveFoundNothing) {
+  for (unsigned seed = 0; seed < 50; ++seed) {
+    std::mt19937 random(seed);
+    std::array<CellMap, 2> maps;
+    std::array<std::set<CellKey>, 2> numbers;
+    for (unsigned step = 0; step < 300; ++step) {
+      const std::size_t one = random() % 2;
+      const CellKey key = random() % 200;
+      const bool is_number = random() % 8 == 0;
+      maps.at(one).set(key, is_number ? Value::of(1) : Value::unknown());
+      numbers.at(one).erase(key);
+      if (is_number) numbers.at(one).insert(key);
+      if (step % 40 == 0) {
+        maps.at(1 - one) = maps.at(one);
+        numbers.at(1 - one) = numbers.at(one);
+      }
+      const CellKey first = random() % 200;
+      const CellKey end = first + (random() % 200);
+      std::set<CellKey> found;
+      maps.at(one).for_each_number(first, end, [&](CellKey at, const Value&) { found.insert(at); });
+      ASSERT_EQ(found,
+                std::set(numbers.at(one).lower_bound(first), numbers.at(one).lower_bound(end)))
+          << seed;
+    }
+  }
+}
+
 TEST(Cells, OneThatWasNeverWrittenIsAbsent) {
   CellMap cells;
   cells.set(8, Value::of(1));

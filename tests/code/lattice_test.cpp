@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <random>
+
 #include "code/interpret/state.hpp"
 #include "core/limits.hpp"
 
@@ -57,6 +59,39 @@ TEST(Joins, InALoopFunctionsThatLieCloseStayApart) {
   lattice.is_indivisible = [](const Value&) { return true; };
   const Value joined = lattice.join(Value::at({0, 16}), Value::at({0, 32}), {.widen = true});
   EXPECT_THAT(lattice.members(joined), ElementsAre(Value::at({0, 16}), Value::at({0, 32})));
+}
+
+TEST(Joins, AUnionIsTheSameAsJoiningOneByOne) {
+  for (unsigned seed = 0; seed < 300; ++seed) {
+    std::mt19937 random(seed);
+    Lattice lattice;
+    const Junction junction{.first_test = lattice.tests.add({}), .mark = 7};
+    Lattice::Union all(lattice, junction);
+    Value joined;
+    for (unsigned i = 0; i < seed % 90; ++i) {
+      const Value pointer = function(random() % 40);
+      const std::array kinds{pointer,
+                             pointer,
+                             pointer,
+                             Value(),
+                             Value::of(random() % 3),
+                             lattice.join(pointer, function(41))};
+      const Value next = kinds.at(random() % (i % 8 == 7 ? 6 : 5));
+      all.add(next);
+      joined = lattice.join(joined, next, junction);
+    }
+    EXPECT_EQ(all.value(), joined) << seed;
+  }
+}
+
+TEST(Joins, ACopyOfFactsIsApartFromItsOriginal) {
+  FactSet original;
+  original.add(1, false);
+  FactSet copy;
+  copy.append(original);
+  copy.add(1, true);
+  copy.add(2, true);
+  EXPECT_THAT(original.members(), ElementsAre(FactSet::Member{1, false}));
 }
 
 TEST(Joins, AFactIsCertainOnlyIfBothPathsHaveIt) {

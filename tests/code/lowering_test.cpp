@@ -60,7 +60,7 @@ TEST(Lowering, OfArm64) {
        {"mov w1, #0x1234; rev w0, w1", 0x34120000},
        {"movi.2s v9, #4, lsl #8; str d9, [sp]; ldr x0, [sp]", 0x40000000400},
        {"movi.4s v1, #1; str q1, [sp]; ldr x0, [sp, #8]", 0x100000001},
-       {"mov x1, #7; fmov d8, x1; str x30, [sp]; bl _getpid; ldr x30, [sp]; fmov x0, d8", 7},
+       {"mov x1, #7; fmov d8, x1; str x30, [sp]; bl _puts; ldr x30, [sp]; fmov x0, d8", 7},
        {"mov x7, #5; mov x12, #9; add x3, sp, #32; stp x7, x12, [x3, #-16]; ldur x0, [x3, #-8]", 9},
        {"mov x8, #5; mov x5, sp; stp x8, xzr, [x5, #8]; ldp x5, x0, [x5, #8]; add x0, x0, x5", 5},
        {"mov x20, #0x30; sub x0, x20, #0x11", 0x1f},

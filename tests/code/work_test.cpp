@@ -119,6 +119,22 @@ TEST_P(Workload, OfAOnceBlockOrInitializeBelongsToTheFirstEventThatRunsIt) {
   }
 }
 
+// A report that is only shown reads less than one that is stored.
+TEST_P(Workload, ThatAnEarlierEventDidIsShownAsFromASavedReport) {
+  if (shop.toolchain.linker == "ld64") shop.toolchain.link_flags += " -no_deduplicate";
+  const std::string once_only = R"(+ (void)load { if (!ready) { ready = 1; fopen("log", "r"); } })";
+  shop.app("int ready;" + a_class("First", once_only) + a_class("Second", once_only) +
+           a_class("Empty", "+ (void)load {}") + a_class("EmptyToo", "+ (void)load {}"));
+  ASSERT_EQ(shop.premain({"App.app", "--format", "json", "-o", "saved.json"}).status, 0);
+  for (const std::string command : {"order", "advise"}) {
+    for (const std::string format : {"text", "markdown"}) {
+      const Outcome shown = shop.premain({command, "App.app", "--format", format});
+      EXPECT_THAT(shown.out, HasSubstr("+[Empty load]"));
+      EXPECT_EQ(shown.out, shop.premain({command, "saved.json", "--format", format}).out);
+    }
+  }
+}
+
 TEST_P(Workload, OfOneEventStaysWhenAnotherCallsTheirHelperMoreOften) {
   std::string calls = "say(1); say(2); say(3);";
   for (const char* more : {"", "say(4);", "say(5); say(6); say(7); say(8); say(rand());"}) {

@@ -57,6 +57,17 @@ Arm64Shape of_an_access(std::uint32_t word) {
 
 }  // namespace
 
+void Arm64Shape::restore(std::span<Op> ops) const {
+  const auto real = [&](Register reg) { return reg < registers.size() ? registers.at(reg) : reg; };
+  for (Op& op : ops) {
+    if (&op == &ops.back() || op.kind == Op::Kind::load || op.kind == Op::Kind::store)
+      op.b.value += offset;
+    op.reg = real(op.reg);
+    op.a.reg = real(op.a.reg);
+    op.b.reg = real(op.b.reg);
+  }
+}
+
 Arm64Shape arm64_shape(std::uint32_t word, std::uint64_t address) {
   const auto relative = [&](unsigned first, unsigned count) {
     const std::int64_t distance = sign_extend(bits(word, first, count), count) * 4;

@@ -63,19 +63,11 @@ void Decoder::decode_arm64(std::uint32_t word, std::uint64_t address) {
     shape_ops_.insert(shape_ops_.end(), decoded.ops().begin(), decoded.ops().end());
     return kept;
   });
-  const auto real = [&](Register reg) {
-    return reg < shape.registers.size() ? shape.registers.at(reg) : reg;
-  };
   current_.length = known.length;
   current_.count = known.count;
-  for (std::size_t i = 0; i < known.count; ++i) {
-    Op& op = current_.all.at(i) = shape_ops_[known.first_op + i];
-    if (i + 1 == known.count || op.kind == Op::Kind::load || op.kind == Op::Kind::store)
-      op.b.value += shape.offset;
-    op.reg = real(op.reg);
-    op.a.reg = real(op.a.reg);
-    op.b.reg = real(op.b.reg);
-  }
+  std::ranges::copy(std::span(shape_ops_).subspan(known.first_op, known.count),
+                    current_.all.begin());
+  shape.restore(current_.ops());
 }
 
 const Instruction& Decoder::at(Location location) {

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 #include "code/decode/instruction.hpp"
 
@@ -25,6 +26,9 @@ struct Arm64Shape {
   std::int64_t offset = 0;
   /// What the first few registers stand for in `word`.
   std::array<Register, 4> registers{0, 1, 2, 3};
+
+  /// Makes the operations of `word` those of the instruction itself.
+  void restore(std::span<Op> ops) const;
 };
 
 Arm64Shape arm64_shape(std::uint32_t word, std::uint64_t address);
