@@ -18,7 +18,8 @@ constexpr std::uint64_t relative_entry_size = 12;
 
 template <class Counter>
 void spend(Counter& left, std::uint64_t methods) {
-  if ((left -= static_cast<std::int64_t>(methods)) < 0)
+  left -= static_cast<std::int64_t>(methods);
+  if (left < 0)
     throw OverLimit("is past the limit on methods: its classes list more than it has room for");
 }
 

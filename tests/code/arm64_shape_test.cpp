@@ -42,8 +42,7 @@ TEST(Arm64Shapes, GiveTheOperationsOfTheInstructionItself) {
   ASSERT_EQ(cs_open(CS_ARCH_ARM64, CS_MODE_ARM, &capstone), CS_ERR_OK);
   cs_option(capstone, CS_OPT_DETAIL, CS_OPT_ON);
   unsigned compared = 0;
-  std::mt19937 random(address %
-                      1000);  // NOLINT(cert-msc32-c,cert-msc51-cpp): a failure must recur.
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): a failure must recur.
   for (unsigned i = 0; i < 150'000 && !HasFailure(); ++i) {
     // Thinned and thickened words have more zero offsets, equal registers and stack pointers.
     auto word = static_cast<std::uint32_t>(random());

@@ -457,31 +457,20 @@ class Arm64Lowering {
   Instruction out_{.length = 4};
 };
 
+// Of v8 to v15, only the low halves.
+constexpr RegisterSet preserved_registers() {
+  RegisterSet set = set_of({stack_pointer});
+  for (Register reg = 18; reg <= frame_pointer; ++reg) set |= set_of({reg});
+  for (unsigned vector = 8; vector < tracked_vectors; ++vector) set |= set_of({low_lane(vector)});
+  return set;
+}
+
 }  // namespace
 
 const Abi& arm64_abi() {
   static constexpr std::array<Register, 8> arguments{0, 1, 2, 3, 4, 5, 6, 7};
   static constexpr Abi abi{.arguments = arguments,
-                           .preserved = set_of({18,
-                                                19,
-                                                20,
-                                                21,
-                                                22,
-                                                23,
-                                                24,
-                                                25,
-                                                26,
-                                                27,
-                                                28,
-                                                frame_pointer,
-                                                stack_pointer,
-                                                low_lane(8),
-                                                low_lane(9),
-                                                low_lane(10),
-                                                low_lane(11),
-                                                low_lane(12),
-                                                low_lane(13),
-                                                low_lane(14)}),
+                           .preserved = preserved_registers(),
                            .result = 0,
                            .second_result = 1,
                            .result_address = 8,

@@ -15,7 +15,7 @@ using Register = std::uint8_t;
 constexpr Register scratch = 32;
 constexpr Register second_scratch = 33;
 /// Compilers copy and clear memory through the first vector registers. Each is two lanes of 8
-/// bytes.
+/// bytes, and as many are tracked as a `RegisterSet` has room for.
 constexpr Register first_lane = 34;
 constexpr unsigned tracked_vectors = 15;
 constexpr std::size_t register_count = first_lane + (2 * tracked_vectors);
@@ -28,6 +28,7 @@ constexpr Register no_register = 255;
 
 /// A bit for each register.
 using RegisterSet = std::uint64_t;
+static_assert(register_count <= 8 * sizeof(RegisterSet));
 constexpr RegisterSet set_of(std::initializer_list<Register> registers) {
   RegisterSet set = 0;
   for (const Register each : registers) set |= RegisterSet{1} << each;

@@ -221,6 +221,13 @@ class X86Lowering {
     out_.add(store);
   }
 
+  void combine_lanes(Kind kind) {
+    for (const bool high : {false, true}) {
+      const Register lane = high ? high_lane(reg(0)) : reg(0);
+      out_.add({kind, lane, {lane}, read_lane(1, high, scratch)});
+    }
+  }
+
   bool lower_vector() {
     if (detail_.op_count < 2) return false;
     const auto set_lanes = [&](const Operand& low, Operand high) {
@@ -240,11 +247,10 @@ class X86Lowering {
       set_lanes(low, source(true));
     } else if (is({"xorps", "xorpd", "pxor"}) && !is_memory(1) && reg(0) == reg(1)) {
       set_lanes({}, {});
-    } else if (is({"pxor", "paddq"})) {
-      for (const bool high : {false, true}) {
-        const Register lane = high ? high_lane(reg(0)) : reg(0);
-        out_.add({name_ == "pxor" ? Kind::bit_xor : Kind::add, lane, {lane}, source(high)});
-      }
+    } else if (name_ == "pxor") {
+      combine_lanes(Kind::bit_xor);
+    } else if (name_ == "paddq") {
+      combine_lanes(Kind::add);
     } else if (name_ == "punpckhqdq") {
       set_lanes({high_lane(reg(0))}, source(true));
     } else if (is({"movq", "movsd", "movlps"}) && !(is_memory(0) && is_memory(1))) {

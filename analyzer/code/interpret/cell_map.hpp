@@ -80,6 +80,9 @@ class CellMap {
   struct Leaf;
   struct Branch;
 
+  /// For when the root of one lies within a part of the other's.
+  template <class Visit>
+  void for_each_difference_across_levels(const CellMap& other, const Visit& visit) const;
   void delete_root();
   template <class Node>
   const Node& as() const {
@@ -161,15 +164,7 @@ void CellMap::for_each_difference(const CellMap& other, const Visit& visit) cons
     other.for_each(0, ~CellKey{0},
                    [&](CellKey key, const Value& value) { visit(key, absent, value); });
   } else if (a_holds_b != b_holds_a) {
-    const CellMap none;
-    for (std::size_t i = 0; i < ways; ++i) {
-      if (a_holds_b) {
-        as<Branch>().parts[i].for_each_difference(a->part_of(b->first) == i ? other : none, visit);
-      } else {
-        (b->part_of(a->first) == i ? *this : none)
-            .for_each_difference(other.as<Branch>().parts[i], visit);
-      }
-    }
+    for_each_difference_across_levels(other, visit);
   } else if (a->is_leaf()) {
     const auto& mine = as<Leaf>().cells;
     const auto& theirs = other.as<Leaf>().cells;
@@ -181,6 +176,22 @@ void CellMap::for_each_difference(const CellMap& other, const Visit& visit) cons
     const auto& theirs = other.as<Branch>().parts;
     for (std::size_t i = 0; i < ways; ++i) {
       if (mine[i].root_ != theirs[i].root_) mine[i].for_each_difference(theirs[i], visit);
+    }
+  }
+}
+
+template <class Visit>
+void CellMap::for_each_difference_across_levels(const CellMap& other, const Visit& visit) const {
+  const CellMap none;
+  const bool is_above = root_->shift > other.root_->shift;
+  const auto& upper = (is_above ? *this : other).as<Branch>();
+  const CellMap& lower = is_above ? other : *this;
+  for (std::size_t i = 0; i < ways; ++i) {
+    const CellMap& within = upper.part_of(lower.root_->first) == i ? lower : none;
+    if (is_above) {
+      upper.parts[i].for_each_difference(within, visit);
+    } else {
+      within.for_each_difference(upper.parts[i], visit);
     }
   }
 }

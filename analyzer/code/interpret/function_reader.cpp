@@ -6,7 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <functional>
+#include <map>
 #include <memory>
 #include <set>
 #include <span>
@@ -54,9 +54,8 @@ class FunctionReader {
     const AllocationContext outer = machine_.context;
     follow(0, state, false);
     while (!pending_.empty()) {
-      const auto [after, lap_of] = pending_.back().first;
-      followed_ = std::move(pending_.back().second);
-      pending_.pop_back();
+      const auto [after, lap_of] = pending_.begin()->first;
+      followed_ = std::move(pending_.extract(pending_.begin()).mapped());
       if (lap_of == 0) {
         follow(after, *followed_, false);
       } else if (start_another_lap(~lap_of, *followed_)) {
@@ -72,7 +71,6 @@ class FunctionReader {
   /// A block and 0; or, for a way back to a loop's head, the loop's last block and the head's
   /// complement, so that inner loops go round first.
   using Appointment = std::pair<BlockId, BlockId>;
-  using Waiting = std::pair<Appointment, std::unique_ptr<State>>;
 
   // A state is large, so one that is already on the heap stays where it is.
   std::unique_ptr<State> set_aside(State& state) {
@@ -106,12 +104,11 @@ class FunctionReader {
   }
 
   void enqueue(BlockId from, BlockId to, State& state) {
-    const Appointment turn = appointment_for(from, to);
-    const auto waiting = std::ranges::lower_bound(pending_, turn, std::greater(), &Waiting::first);
-    if (waiting != pending_.end() && waiting->first == turn) {
-      machine_.merge(*waiting->second, state);
+    std::unique_ptr<State>& waiting = pending_[appointment_for(from, to)];
+    if (waiting) {
+      machine_.merge(*waiting, state);
     } else {
-      pending_.emplace(waiting, turn, set_aside(state));
+      waiting = set_aside(state);
     }
   }
 
@@ -125,7 +122,7 @@ class FunctionReader {
             .head = state, .context_before = machine_.context, .spent_before = machine_.spent()};
       const BlockId next = read_block(id, state);
       if (next == no_block) return;
-      if (next <= id || (!pending_.empty() && pending_.back().first <= Appointment{next, 0})) {
+      if (next <= id || (!pending_.empty() && pending_.begin()->first <= Appointment{next, 0})) {
         enqueue(id, next, state);
         return;
       }
@@ -333,8 +330,7 @@ class FunctionReader {
   const FlowGraph& graph_;
   ImageId image_;
   const Abi& abi_;
-  /// The next is the last.
-  std::vector<Waiting> pending_;
+  std::map<Appointment, std::unique_ptr<State>> pending_;
   /// The state that is being read, unless that is the caller's, and the side of a branch that
   /// jumps.
   std::unique_ptr<State> followed_;

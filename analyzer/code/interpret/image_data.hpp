@@ -68,7 +68,7 @@ class ImageData {
     return last != nullptr && address - last->address < last->size ? last : search(address);
   }
   std::size_t place_of(std::uint64_t address) const {
-    return address / 1024 & (last_found_.size() - 1);
+    return (address / 1024) & (last_found_.size() - 1);
   }
   const Stretch* search(std::uint64_t address);
   void read_symbols();

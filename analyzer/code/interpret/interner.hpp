@@ -68,7 +68,7 @@ class HandleIndex {
 };
 
 /// Handles count from 1, and items stay in place.
-template <class T, class Hash = typename T::Hash>
+template <class T, class Hash = T::Hash>
 class Interner {
  public:
   Handle add(const T& item) {

@@ -128,14 +128,13 @@ Value Lattice::join_unlike(const Value& a, const Value& b, const Junction& junct
 
 void Lattice::Union::add(const Value& value) {
   if (!joined_.is(Kind::choice) || value.is(Kind::choice) || value.doubt() == Doubt::too_many ||
-      count_ == members_.size()) {
+      std::max(count_, lattice_.members(joined_).size()) == members_.size()) {
     joined_ = lattice_.join(this->value(), value, junction_);
     return;
   }
   if (value.kind() < Kind::bits) return;
   if (count_ == 0) {
     for (const Value& member : lattice_.members(joined_)) members_.at(count_++) = member;
-    if (count_ == members_.size()) return add(value);
   }
   if (!lattice_.absorb(std::span(members_).first(count_), value, junction_))
     members_.at(count_++) = essence(value);

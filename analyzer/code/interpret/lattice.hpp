@@ -90,7 +90,7 @@ class Lattice {
   bool absorb(std::span<Value> into, const Value& value, const Junction& junction);
   Handle choice_of(std::span<const Value> members);
 
-  /// By handle. Their members lie in `shelves_`, none of which is let grow.
+  /// By handle. Their members lie in `shelves_`, none of which ever moves them.
   std::vector<std::span<const Value>> choices_{1};
   std::vector<std::vector<Value>> shelves_{1};
   HandleIndex choice_index_;

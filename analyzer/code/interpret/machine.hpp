@@ -141,6 +141,7 @@ class Machine {
   bool ends_a_recursion(State& state, Location entry, Arguments& arguments, bool& joined);
   void run_fragment(State& state, const FlowGraph& fragment);
   GlobalLedger::Scope scope_for(const Value& first_argument, bool is_fragment);
+  /// At a loop's head, returns whether `into` changed.
   bool join(State& into, const State& other, Junction& junction);
   bool catches(Location entry);
 

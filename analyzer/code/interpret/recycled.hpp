@@ -7,7 +7,7 @@
 namespace premain::code {
 
 /// The memory of a type that each branch makes and each join drops, by the million. A thread keeps
-/// what it has freed for its next, which takes a tenth of the time that `malloc` does.
+/// what it has freed for its next, which is faster than `malloc`.
 template <class T>
 class Recycled {
  public:
