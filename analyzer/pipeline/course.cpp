@@ -58,6 +58,15 @@ predict::Order own_unlinked_order(const dyld::Process& process) {
   return order;
 }
 
+// The system maps the neighbours of each page that is read, so a few hundred events that lie apart
+// would bring in all of a large image's code. Its data is read again and again.
+void release_code(const macho::Binary& image) {
+  for (const macho::Segment& segment : image.commands.segments) {
+    if (!segment.writable && segment.file.size != 0)
+      image.file->release_pages(segment.file.in(image.bytes));
+  }
+}
+
 std::string shown_path(std::string_view path) {
   if (path.ends_with('/')) path.remove_suffix(1);
   return path.starts_with(code::app_folder)
@@ -146,6 +155,7 @@ class CourseFinder {
   bool read_to_the_end() {
     code::Simulation& simulation = start_round();
     std::vector<code::Behaviour>& behaviours = course_.behaviours;
+    const std::size_t between_releases = std::max<std::size_t>(course_.order.steps.size() / 8, 50);
     for (std::size_t i = 0; i < course_.order.steps.size(); ++i) {
       if (course_.rounds.size() == 1 && take_read_ahead(simulation)) {
         i = behaviours.size() - 1;
@@ -156,6 +166,7 @@ class CourseFinder {
       if (can_read(process_, step)) {
         const auto nested = std::span(course_.order.steps).subspan(i + 1, step.nested);
         behaviour = simulation.run(step, readable(process_, nested));
+        if (i % between_releases == between_releases - 1) release_code(process_.binary(step.image));
       }
       if (i == behaviours.size()) {
         behaviours.push_back(std::move(behaviour));
