@@ -36,11 +36,22 @@ class Errand {
   /// Does the work, or waits for the thread that is doing it. If it throws, it is still to be done.
   void finish() {
     const std::scoped_lock lock(mutex_);
+    run_once();
+  }
+
+  /// The same, but gives false instead of waiting.
+  bool try_to_finish() {
+    const std::unique_lock lock(mutex_, std::try_to_lock);
+    if (lock) run_once();
+    return lock.owns_lock();
+  }
+
+ private:
+  void run_once() {
     if (work_) work_();
     work_ = nullptr;
   }
 
- private:
   std::mutex mutex_;
   std::function<void()> work_;
 };

@@ -175,16 +175,26 @@ class CourseFinder {
       } else {
         continue;
       }
-      if (follow_openings(i)) return false;
+      if (std::ranges::none_of(behaviours[i].acts, is_certain_opening)) continue;
+      if (!settle_read_aheads() || follow_openings(i)) return false;
     }
-    return true;
+    return settle_read_aheads();
   }
 
   bool take_read_ahead(code::Simulation& simulation) {
     const auto next = std::ranges::find(ahead_, course_.behaviours.size(), &ReadAhead::first);
-    auto read = next == ahead_.end() ? std::nullopt : next->stand_in(simulation);
-    if (read) std::ranges::move(*read, std::back_inserter(course_.behaviours));
-    return read.has_value();
+    return next != ahead_.end() && next->stand_in(simulation, course_.behaviours);
+  }
+
+  // Nothing is taken on trust after this, so the reading starts again at most once.
+  bool settle_read_aheads() {
+    bool hold = true;
+    for (ReadAhead& each : ahead_) hold = each.settle(course_.behaviours) && hold;
+    if (!hold) {
+      course_.behaviours.clear();
+      course_.rounds.clear();
+    }
+    return hold;
   }
 
   dyld::OpenRequest request_of(std::size_t index, const code::FoundAct& act, bool keep) const {

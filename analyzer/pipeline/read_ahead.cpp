@@ -17,10 +17,18 @@ ReadAhead::ReadAhead(const dyld::Process& process, code::Detail detail, std::siz
         behaviours_ = code::Simulation(process, lookup, detail).run_alone(steps_);
       }) {}
 
-std::optional<std::vector<code::Behaviour>> ReadAhead::stand_in(code::Simulation& simulation) {
+bool ReadAhead::stand_in(code::Simulation& simulation, std::vector<code::Behaviour>& behaviours) {
+  const bool has_failed = errand_.try_to_finish() && !behaviours_;
+  stands_in_ = !has_failed && simulation.pass_over(steps_);
+  if (stands_in_) behaviours.resize(first_ + steps_.size());
+  return stands_in_;
+}
+
+bool ReadAhead::settle(std::vector<code::Behaviour>& behaviours) {
   errand_.finish();
-  if (!behaviours_ || !simulation.pass_over(steps_)) return std::nullopt;
-  return std::move(behaviours_);
+  if (!std::exchange(stands_in_, false)) return true;
+  if (behaviours_) std::ranges::copy(*behaviours_, &behaviours[first_]);
+  return behaviours_.has_value();
 }
 
 std::list<ReadAhead> choose_read_aheads(const dyld::Process& process, const predict::Order& order,

@@ -22,13 +22,18 @@ class ReadAhead {
 
   std::size_t first() const { return first_; }
   Errand& errand() { return errand_; }
-  /// For a `simulation` that has come to these events: their behaviours, if it need not run them.
-  std::optional<std::vector<code::Behaviour>> stand_in(code::Simulation& simulation);
+  /// Whether a `simulation` that has come to these events may go on without running them. If another
+  /// thread is still reading them, that is taken on trust.
+  bool stand_in(code::Simulation& simulation, std::vector<code::Behaviour>& behaviours);
+  /// Waits for the reading, and fills the room that `stand_in` left in `behaviours`. False if the
+  /// trust was misplaced, so that the launch must be read again.
+  bool settle(std::vector<code::Behaviour>& behaviours);
 
  private:
   std::size_t first_;
   std::vector<predict::Step> steps_;
   std::optional<std::vector<code::Behaviour>> behaviours_;
+  bool stands_in_ = false;
   Errand errand_;
 };
 

@@ -86,6 +86,29 @@ TEST(Jobs, ChangeNoByteWhereLibrariesAreReadAhead) {
   EXPECT_THAT(certain_tags(event_named(report.launches.at(0), "user")), ElementsAre("sleep"));
 }
 
+// The engine takes long enough that the app's events are read before its last one is.
+TEST(Jobs, ChangeNoByteWhereALibraryTurnsOutNotToKeepToItself) {
+  const auto slow = [](const std::string& name) {
+    return constructor(name, R"(
+      for (int i = 0; i < 999; i++)
+        for (int j = 0; j < 999; j++)
+          if (puts("again")) puts("and again");)");
+  };
+  for (const char* opens : {"", R"(dlopen("@rpath/Plugin.framework/Plugin", 2);)"}) {
+    const Workshop shop;
+    shop.framework("Plugin", constructor("plugIn"));
+    const std::string early = shop.framework("Early", "int flag;" + slow("early"));
+    const std::string engine = shop.framework("Engine",
+                                              "extern int flag;" + slow("a") + slow("b") +
+                                                  slow("c") + constructor("last", "flag = 1;"),
+                                              early);
+    shop.app("extern int flag;" + constructor("user", fmt::format("if (flag) sleep(1); {}", opens)),
+             early + " " + engine);
+    const Report report = from_json(expect_alike_for_any_jobs(shop, {"App.app"}).out);
+    EXPECT_THAT(certain_tags(event_named(report.launches.at(0), "user")), Contains("sleep"));
+  }
+}
+
 TEST(Jobs, MustBeAPositiveNumber) {
   for (const char* count : {"0", "-1", "many"})
     expect_refused(run_premain({demo_app(), fmt::format("--jobs={}", count)}), "--jobs");
