@@ -98,10 +98,10 @@ TEST(Jobs, ChangeNoByteWhereALibraryTurnsOutNotToKeepToItself) {
     const Workshop shop;
     shop.framework("Plugin", constructor("plugIn"));
     const std::string early = shop.framework("Early", "int flag;" + slow("early"));
-    const std::string engine = shop.framework("Engine",
-                                              "extern int flag;" + slow("a") + slow("b") +
-                                                  slow("c") + constructor("last", "flag = 1;"),
-                                              early);
+    const std::string engine = shop.framework(
+        "Engine",
+        "extern int flag;" + slow("a") + slow("b") + slow("c") + constructor("last", "flag = 1;"),
+        early);
     shop.app("extern int flag;" + constructor("user", fmt::format("if (flag) sleep(1); {}", opens)),
              early + " " + engine);
     const Report report = from_json(expect_alike_for_any_jobs(shop, {"App.app"}).out);

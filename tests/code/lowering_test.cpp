@@ -15,8 +15,8 @@ struct Snippet {
   std::uint64_t result = 0;
 };
 
-void expect_results(const Toolchain& toolchain, const std::vector<Snippet>& snippets,
-                    std::string_view frame) {
+Launch launch_of(const Toolchain& toolchain, const std::vector<Snippet>& snippets,
+                 std::string_view frame) {
   std::string text;
   for (std::size_t i = 0; i < snippets.size(); ++i) {
     std::string code = snippets[i].code;
@@ -26,7 +26,12 @@ void expect_results(const Toolchain& toolchain, const std::vector<Snippet>& snip
             fmt::format(".mod_init_func\n.p2align 3\n.quad _case{}\n", i);
   }
   const Workshop shop(toolchain);
-  const Launch launch = first_launch(shop.app({Source{"cases.s", text}}));
+  return first_launch(shop.app({Source{"cases.s", text}}));
+}
+
+void expect_results(const Toolchain& toolchain, const std::vector<Snippet>& snippets,
+                    std::string_view frame) {
+  const Launch launch = launch_of(toolchain, snippets, frame);
   ASSERT_EQ(launch.events.size(), snippets.size());
   for (std::size_t i = 0; i < snippets.size(); ++i) {
     EXPECT_THAT(tags_now(launch.events[i]), ElementsAre("sleep")) << snippets[i].code;
@@ -104,6 +109,36 @@ TEST(Lowering, OfX86) {
        {"xorl %eax, %eax; movl $4, %ecx; 2: addq %rcx, %rax; decq %rcx; jne 2b", 10}},
       "subq $64, %rsp\n{}\nmovabsq ${}, %r9\naddq $64, %rsp\ncmpq %r9, %rax\njne 1f\njmp "
       "_sleep\n1: jmp _socket\n");
+}
+
+// Each case shuffles the bits of a pointer and puts them back, and its frame then writes there.
+void expect_no_write_missed(const Toolchain& toolchain, const std::vector<Snippet>& snippets,
+                            std::string_view frame) {
+  const Launch launch = launch_of(toolchain, snippets, frame);
+  ASSERT_EQ(launch.events.size(), snippets.size());
+  for (std::size_t i = 0; i < snippets.size(); ++i) {
+    const Event& event = launch.events[i];
+    EXPECT_TRUE(!is_complete(event) || !tags_now(event).empty()) << snippets[i].code;
+  }
+}
+
+TEST(Lowering, AScrambledPointerIsNotTakenForANumber) {
+  expect_no_write_missed({},
+                         {{"ror x0, x0, #17; ror x0, x0, #47"},
+                          {"eor x0, xzr, x0, ror #32; eor x0, xzr, x0, ror #32"},
+                          {"rev x0, x0; rev x0, x0"},
+                          {"rev16 x0, x0; rev16 x0, x0"},
+                          {"rbit x0, x0; rbit x0, x0"}},
+                         "str xzr, [sp, #-16]!\nmov x0, sp\n{}\nmov x1, #1\nstr x1, [x0]\n"
+                         "ldr x1, [sp], #16\ncbz x1, 1f\nb _sleep\n1: ret\n");
+  expect_no_write_missed({"x86_64", "macos"},
+                         {{"rolq $17, %rax; rorq $17, %rax"},
+                          {"bswapq %rax; bswapq %rax"},
+                          {"rorxq $32, %rax, %rax; rorxq $32, %rax, %rax"},
+                          {"shldq $32, %rax, %rax; shldq $32, %rax, %rax"},
+                          {"shrdq $32, %rax, %rax; shrdq $32, %rax, %rax"}},
+                         "pushq $0\nmovq %rsp, %rax\n{}\nmovq $1, (%rax)\n"
+                         "popq %rcx\ntestq %rcx, %rcx\nje 1f\njmp _sleep\n1: ret\n");
 }
 
 }  // namespace

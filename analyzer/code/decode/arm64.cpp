@@ -423,8 +423,8 @@ class Arm64Lowering {
     if (detail_.update_flags || begins({"fcmp", "fccmp"}) || is({"adcs", "sbcs", "bics", "negs"}))
       out_.add(Op::forget_flags());
     if (begins({"fcmp", "fccmp"}) || operand_count() == 0) return;
-    const bool moves_data =
-        begins({"ld", "st", "zip", "uzp", "trn", "tbl", "ext", "mov", "dup", "bi", "bsl"});
+    const bool moves_data = begins(
+        {"ld", "st", "zip", "uzp", "trn", "tbl", "ext", "mov", "dup", "bi", "bsl", "rbit", "rev"});
     const Operand result{moves_data ? untracked : any_number};
     for (int i = 0; i < operand_count(); ++i) {
       if (detail_.operands[i].type == ARM64_OP_MEM) {

@@ -360,7 +360,7 @@ class X86Lowering {
   }
 
   // Capstone does not always mark a vector store as one, so any first operand counts as written.
-  // What a vector instruction moved may be an address, so it reads as `untracked`.
+  // What was only moved or shuffled may be an address, so it reads as `untracked`.
   void lower_other() {
     std::array<std::uint16_t, 64> read_registers{};
     std::array<std::uint16_t, 64> written{};
@@ -371,7 +371,8 @@ class X86Lowering {
     const bool moves_data = name_.find("mov") != std::string_view::npos ||
                             name_.find("shuf") != std::string_view::npos ||
                             name_.find("unpck") != std::string_view::npos ||
-                            name_.find("blend") != std::string_view::npos;
+                            name_.find("blend") != std::string_view::npos ||
+                            is({"rorx", "shld", "shrd"});
     const Register result =
         moves_data && name_ != "movss" && name_ != "movd" ? untracked : any_number;
     if (name_.starts_with("rep")) {

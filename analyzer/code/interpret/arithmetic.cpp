@@ -161,9 +161,9 @@ Value of_single_values(World& world, Op::Kind kind, const Value& a, const Value&
     case Op::Kind::bit_or:
     case Op::Kind::bit_xor: return bitwise(world, kind, a, b);
     case Op::Kind::multiply: return x == 0 || y == 0 ? Value::of(0) : mixed(as_bits(a), as_bits(b));
-    case Op::Kind::multiply_high:
+    case Op::Kind::multiply_high: return Value::unknown();
     case Op::Kind::swap_bytes:
-    case Op::Kind::rotate_right: return Value::unknown();
+    case Op::Kind::rotate_right: return size == word_size ? mixed(a, a) : Value::unknown();
     case Op::Kind::divide:
     case Op::Kind::divide_signed: return mixed(as_bits(a), as_bits(b));
     default:
