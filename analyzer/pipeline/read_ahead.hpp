@@ -22,8 +22,8 @@ class ReadAhead {
 
   std::size_t first() const { return first_; }
   Errand& errand() { return errand_; }
-  /// Whether a `simulation` that has come to these events may go on without running them. If another
-  /// thread is still reading them, that is taken on trust.
+  /// Whether a `simulation` that has come to these events may go on without running them. If
+  /// another thread is still reading them, that is taken on trust.
   bool stand_in(code::Simulation& simulation, std::vector<code::Behaviour>& behaviours);
   /// Waits for the reading, and fills the room that `stand_in` left in `behaviours`. False if the
   /// trust was misplaced, so that the launch must be read again.

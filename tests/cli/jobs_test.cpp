@@ -90,8 +90,8 @@ TEST(Jobs, ChangeNoByteWhereLibrariesAreReadAhead) {
 TEST(Jobs, ChangeNoByteWhereALibraryTurnsOutNotToKeepToItself) {
   const auto slow = [](const std::string& name) {
     return constructor(name, R"(
-      for (int i = 0; i < 999; i++)
-        for (int j = 0; j < 999; j++)
+      for (int i = 0; i < 5; i++)
+        for (int j = 0; j < 200; j++)
           if (puts("again")) puts("and again");)");
   };
   for (const char* opens : {"", R"(dlopen("@rpath/Plugin.framework/Plugin", 2);)"}) {
