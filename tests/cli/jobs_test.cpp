@@ -103,7 +103,7 @@ TEST(Jobs, ChangeNoByteWhereALibraryTurnsOutNotToKeepToItself) {
         "extern int flag;" + slow("a") + slow("b") + slow("c") + constructor("last", "flag = 1;"),
         early);
     shop.app("extern int flag;" + constructor("user", fmt::format("if (flag) sleep(1); {}", opens)),
-             early + " " + engine);
+             fmt::format("{} {}", early, engine));
     const Report report = from_json(expect_alike_for_any_jobs(shop, {"App.app"}).out);
     EXPECT_THAT(certain_tags(event_named(report.launches.at(0), "user")), Contains("sleep"));
   }
