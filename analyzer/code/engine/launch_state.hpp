@@ -10,6 +10,7 @@
 #include <set>
 #include <vector>
 
+#include "code/domain/cell_map.hpp"
 #include "code/domain/lattice.hpp"
 #include "code/engine/instantiated_classes.hpp"
 #include "code/engine/swift_layout.hpp"
@@ -78,6 +79,8 @@ struct LaunchState {
   std::map<std::pair<Location, std::uint64_t>, Handle> scattered;
   /// Those of them that other code has access to.
   std::map<std::pair<Location, std::uint64_t>, Handle> escaped_ranges;
+  /// The cells as the last havoc of each image's globals left them.
+  std::map<ImageId, CellMap> havoced;
   /// The symbols that code has looked up by name, and the classes that it has made.
   ankerl::unordered_dense::map<Handle, Origin> runtime_names;
 };

@@ -343,10 +343,19 @@ void Memory::escape_lost(State& state, Access access) {
   store_cell(state, done, Value::of(next));
 }
 
+// A second havoc changes nothing, so only the cells that differ from the last one's are visited.
 void Memory::havoc_globals(State& state, ImageId image) {
   const Space space = spaces::first_image + image;
-  scatter_over(state, {cell_key(space, 0), end_of_words(space)}, Value::any_pointer());
+  CellMap& havoced = launch_.havoced[image];
+  std::vector<std::pair<CellKey, Value>> changed;
+  state.cells.for_each_difference(havoced, [&](CellKey key, const Value& old, const Value&) {
+    if (key >= cell_key(space, 0) && key < end_of_words(space) && !old.is(Kind::absent))
+      changed.emplace_back(key, lattice_.join(old, Value::any_pointer()));
+  });
+  for (const auto& [key, joined] : changed) store_cell(state, key, joined);
   store_cell(state, end_of_words(space), Value::of(1));
+  ++log.untracked_accesses;
+  havoced = state.cells;
 }
 
 void Memory::grant(State& state, CellKey cell, Access access) {
