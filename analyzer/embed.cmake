@@ -12,8 +12,8 @@ endfunction()
 
 embed(page report/html page.html)
 embed(style report/html style.css)
-embed(script report/html dom.js address.js overview.js map.js events.js steps.js libraries.js
-  changes.js main.js)
+embed(script report/html dom.js address.js overview.js findings.js map.js tree.js events.js
+  steps.js libraries.js changes.js main.js)
 configure_file(report/html_assets.hpp.in generated/report/html_assets.hpp @ONLY)
 
 embed(table dyld system_libraries.tsv)

@@ -26,19 +26,32 @@ enum class AdviceKind : std::uint8_t {
   instrumentation,
   back_deployment,
   libraries,
-  library,
   unused_library,
   heavy_step,
+  off_switch,
+  inline_variables,
+  merged_libraries_hook,
+  chained_fixups,
+  partly_read,
   trivial,
 };
 
 /// As in the JSON.
 std::string_view name_of(AdviceKind kind);
 
+/// A row of the table of libraries.
+struct LibraryCost {
+  const Image* image = nullptr;
+  std::string cost;
+  /// Empty if none is known to apply.
+  std::string fix;
+};
+
 struct Advice {
   AdviceKind kind = AdviceKind::trivial;
   std::string title;
   std::string evidence;
+  /// Empty if none is known to apply.
   std::string fix;
   std::vector<const Event*> events;
   /// None if its events have several.
@@ -54,13 +67,22 @@ struct Advice {
   const Launch* launch = nullptr;
   /// Of an item about a step after main(), which has no events.
   const Step* step = nullptr;
+  /// The costliest first.
+  std::vector<LibraryCost> libraries;
+  /// The other launches for which it holds too.
+  std::vector<std::string> also_in;
 };
 
-/// In rank order, with each launch's trivial events last. The items point into `report`.
+/// In rank order, with the trivial events last. The items point into `report`.
+std::vector<Advice> advise(const Report& report, const Launch& launch);
+/// For all launches, with what several share said once.
 std::vector<Advice> advise(const Report& report);
 
-/// Only the items about one heavy or slow event or step, in the same order.
+/// Only the items about heavy or slow events or steps, in the same order.
 std::vector<Advice> heaviest_events(const Launch& launch);
+
+/// "With the Info.plist key Tracks set to NO, it does without: file."
+std::string describe(const OffSwitch& setting);
 
 /// "3.2 ms", "410 us".
 std::string format_time(std::uint64_t ns);

@@ -10,29 +10,28 @@
 #include "core/text.hpp"
 #include "model/effect_tags.hpp"
 #include "model/placement.hpp"
+#include "model/work_limits.hpp"
 
 namespace premain::advice {
 
 // Only the order of magnitude matters. docs/advice.md says where it comes from.
 std::uint64_t score_of(const Effect& effect) {
   const std::optional<Tag> tag = tag_of(effect);
-  if (!tag || effect.deferred) return 0;
+  if (!tag || !is_waited_for(effect) || weight_of(effect) == Weight::trivial) return 0;
+  if (weight_of(effect) == Weight::light) return 20;
   if (tag == Tag::class_scan) return effect.call.starts_with("swift_") ? 20'000 : 70'000;
-  if (tag == Tag::file || tag == Tag::dlopen || tag == Tag::image_scan) return 1000;
-  if (row_of(*tag).weight == Weight::heavy) return 5000;
-  return row_of(*tag).weight == Weight::light ? 20 : 0;
+  return tag == Tag::file || tag == Tag::dlopen || tag == Tag::image_scan ? 1000 : 5000;
 }
 
 std::uint64_t score_of(const Event& event) {
   if (!event.work || !event.effects) return 1;
   std::map<std::string_view, std::uint64_t> by_tag;
   for (const Effect& effect : *event.effects) {
-    if (!effect.likely.value_or(true)) continue;
     by_tag[effect.tag] =
         std::max(by_tag[effect.tag], score_of(effect) / (effect.certain.value_or(true) ? 1 : 4));
   }
-  std::uint64_t score =
-      1 + (event.work->instructions / 200) + event.work->system_calls + event.work->allocations;
+  const WorkSize work = likely_work(*event.work);
+  std::uint64_t score = 1 + (work.instructions / 200) + work.system_calls + work.allocations;
   for (const auto& [tag, each] : by_tag) score += each;
   return score;
 }
@@ -66,8 +65,6 @@ Advice item_for(AdviceKind kind, const Events& events) {
     item.score += score_of(*event);
     if (event->measured) item.measured_ns = item.measured_ns.value_or(0) + event->measured->ns;
   }
-  // Each event costs a page fault, whatever it does.
-  constexpr std::size_t enough_to_add_up = 20;
   if (events.size() >= enough_to_add_up) item.weight = std::max(item.weight, Weight::light);
   return item;
 }
@@ -114,6 +111,19 @@ std::vector<std::string> calls_of(const Event& event) {
   for (std::string& call : calls)
     call = replace_all(call, name.substr(0, name.find(' ') + 1), "+[self ");
   return calls;
+}
+
+bool is_telling(std::string_view name) {
+  return !name.ends_with(" ?]") && !name.starts_with("operator ") &&
+         name.find("std::") == std::string_view::npos &&
+         !matches_any(
+             "0x* _Z* dispatch_once* __cxa_* __cxx_* objc_retain* objc_release* OUTLINED_*", name);
+}
+
+std::string telling_calls(const Event& event) {
+  std::vector<std::string> calls = calls_of(event);
+  std::erase_if(calls, std::not_fn(is_telling));
+  return calls.empty() ? "" : fmt::format("Calls {}. ", listed(calls, 3));
 }
 
 std::string globals_of(const Events& events) {

@@ -2,15 +2,19 @@
 // step after main().
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <set>
+#include <tuple>
 
 #include "advice/advisers.hpp"
 #include "core/text.hpp"
 #include "model/effect_tags.hpp"
-#include "model/placement.hpp"
+#include "model/reading.hpp"
+#include "model/work_limits.hpp"
 
 namespace premain::advice {
 namespace {
@@ -24,15 +28,15 @@ struct Remedy {
 // clang-format off
 constexpr auto remedies = std::to_array<Remedy>({
   {Tag::class_scan, "scan every class", "Name the classes in a table, or scan on first use."},
-  {Tag::image_scan, "walk every loaded image", "Walk the images on first use, or on a background queue."},
+  {Tag::image_scan, "walk every loaded image", "Walk the images on first use."},
   {Tag::dlopen, "open a library", "Open the library when its feature is first used."},
-  {Tag::file, "use the file system", "Read the file on first use, or on a background queue."},
-  {Tag::defaults, "read user defaults", "Read the defaults on first use; before the first unlock they are empty too."},
+  {Tag::file, "use the file system", "Do the file work on first use."},
+  {Tag::defaults, "read user defaults", "Read the defaults on first use."},
   {Tag::keychain, "use the keychain", "Ask the keychain on first use; it is a call to another process."},
   {Tag::network, "start networking", "Start networking after the first frame."},
-  {Tag::ui, "use UIKit or AppKit", "Wait for application:didFinishLaunchingWithOptions:."},
+  {Tag::ui, "use UIKit or AppKit", "Wait until the app has finished launching."},
   {Tag::service, "start a system service", "Create the service's object on first use."},
-  {Tag::sleep, "sleep", "Remove the wait."},
+  {Tag::sleep, "sleep", "Wait only where the result is needed."},
 });
 constexpr Remedy swift_scan{Tag::class_scan, "scan Swift's conformances", "Keep casts to protocols out of launch code."};
 // clang-format on
@@ -47,7 +51,8 @@ struct Cause {
 std::vector<Cause> causes_of(const Event& event) {
   std::vector<Cause> causes;
   const auto rank = [](const Cause& cause) {
-    return std::pair(cause.is_certain(), score_of(*cause.effect));
+    return std::tuple(cause.is_certain(), score_of(*cause.effect),
+                      cause.effect->call.find("[? ") == std::string::npos);
   };
   for (const Remedy& remedy : remedies) {
     std::optional<Cause> best;
@@ -57,8 +62,8 @@ std::vector<Cause> causes_of(const Event& event) {
                             ? &swift_scan
                             : &remedy,
                         &effect};
-      if (tag_of(*cause.effect) == remedy.tag && !cause.effect->deferred &&
-          effect.likely.value_or(true) && (!best || rank(cause) > rank(*best)))
+      if (tag_of(*cause.effect) == remedy.tag && delays_the_launch(effect) &&
+          (!best || rank(cause) > rank(*best)))
         best = cause;
     }
     if (best) causes.push_back(*best);
@@ -75,10 +80,7 @@ std::string third_person(std::string_view does) {
 
 std::string title_of(const Event& event, const std::vector<Cause>& causes) {
   if (causes.empty()) {
-    const bool constructs =
-        event.globals && std::ranges::any_of(*event.globals, &Global::constructs);
-    return short_mention(event) +
-           (constructs ? " does a lot of work to construct globals" : " does a lot of work");
+    return short_mention(event) + " does a lot of work";
   }
   const Cause& first = causes.front();
   const std::string title =
@@ -88,56 +90,98 @@ std::string title_of(const Event& event, const std::vector<Cause>& causes) {
   return causes.size() > 1 ? title + ", among other things" : title;
 }
 
-std::string describe(const Cause& cause) {
+std::string call_of(const Cause& cause) {
   const Effect& effect = *cause.effect;
-  return effect.call + (effect.path.empty() ? "" : " in " + short_name(effect.path.back())) +
-         (effect.condition ? ", " + *effect.condition : "");
+  const auto maker = std::ranges::find_if(effect.path | std::views::reverse, is_telling);
+  const bool has_words = effect.condition && effect.condition != unnamed_condition;
+  return replace_all(effect.call, "[? ", "[id ") +
+         (maker.base() == effect.path.begin() ? "" : " in " + short_name(*maker)) +
+         (has_words ? ", " + effect.condition.value_or("") : "");
 }
 
 std::string evidence_for(const Event& event, const std::vector<Cause>& causes) {
-  std::string text;
-  if (!causes.empty()) text = fmt::format("Calls {}. ", describe(causes.front()));
+  std::string text =
+      causes.empty() ? telling_calls(event) : fmt::format("Calls {}. ", call_of(causes.front()));
   std::vector<std::string> others;
   for (std::size_t i = 1; i < causes.size(); ++i) others.push_back(causes[i].effect->tag);
   if (!others.empty()) text += fmt::format("Also {}. ", listed(others));
-  if (causes.empty() && event.calls && !event.calls->empty())
-    text += fmt::format("Calls {}. ", short_name(event.calls->back()));
   if (!event.work) return text + "Its code was not read.";
-  const bool cut = event.reading && event.reading->bound_reached;
-  const std::uint64_t allocations = event.work->allocations;
-  return text + fmt::format("{} {}{}.", cut ? "Over" : "Up to",
-                            amount(event.work->instructions, "instruction"),
-                            allocations == 0 ? "" : " and " + amount(allocations, "allocation"));
+  if (!causes.empty()) return std::string(trim(text));
+  const WorkSize work = likely_work(*event.work);
+  if (const std::string globals = globals_of({&event}); !globals.empty())
+    text += fmt::format("Sets up {}. ", globals);
+  return text +
+         fmt::format("{}{} were counted, and loops may add more.",
+                     amount(work.instructions, "instruction"),
+                     work.allocations == 0 ? "" : " and " + amount(work.allocations, "allocation"));
 }
 
-std::string fix_for(const Event& event, const std::vector<Cause>& causes) {
-  std::string move = "Move the constructor's work to a start function that the app calls.";
-  if (is_load(event.kind)) {
-    move = "Move the work from +load to +initialize, or to a start method that the app calls.";
-  } else if (event.globals && std::ranges::any_of(*event.globals, &Global::constructs)) {
-    const std::string names = globals_of({&event});
-    move =
-        fmt::format("Make each global a function-local static, so that it is built on first use{}.",
-                    names.empty() ? "" : ": " + names);
+std::string sentences(std::vector<std::string> parts) {
+  std::erase(parts, "");
+  return fmt::format("{}", fmt::join(parts, " "));
+}
+
+// The setting that turns off the work which makes it heavy; or null.
+const OffSwitch* switch_for(const Build& build, const Event& event,
+                            const std::vector<Cause>& causes) {
+  const OffSwitch* setting = best_off_switch(build, event);
+  const bool stops_a_cause =
+      setting != nullptr && std::ranges::any_of(causes, [&](const Cause& cause) {
+        return std::ranges::find(setting->stops, cause.effect->tag) != setting->stops.end();
+      });
+  return stops_a_cause ? setting : nullptr;
+}
+
+void add_fix(const Build& build, const Event& event, const std::vector<Cause>& causes,
+             Advice& item) {
+  if (const OffSwitch* setting = switch_for(build, event, causes)) {
+    item.evidence = sentences({item.evidence, describe(*setting)});
+    item.fix = how_to_set(*setting);
+    return;
   }
-  if (causes.empty()) return move;
-  return fmt::format("{}{} {}",
-                     causes.front().is_certain() ? "" : "It costs this only if that test holds. ",
-                     causes.front().remedy->fix, move);
+  if (event.off_switches && !event.off_switches->empty())
+    item.evidence = sentences({item.evidence, describe(event.off_switches->front())});
+  const Party party = build.party_of(event);
+  item.fix =
+      addressed(party, sentences({causes.empty() ? "" : std::string(causes.front().remedy->fix),
+                                  way_to_defer(event)}));
+  if (!can_edit(party)) item.fix = way_to_drop(build, event);
+  if (party == Party::unknown && !item.fix.empty()) item.fix += " If not, tell its vendor.";
+}
+
+// The count of instructions is then that of the reader's attempts, as in an allocator's slow paths.
+bool is_heavy_only_for_its_bound(const Event& event) {
+  if (!event.work || !event.reading || !event.reading->bound_reached) return false;
+  WorkSize work = likely_work(*event.work);
+  work.instructions = 0;
+  return is_within(work, heavy_work) && causes_of(event).empty();
+}
+
+Advice describe_partly_read(const Events& events) {
+  Advice item = item_for(AdviceKind::partly_read, events);
+  item.certain = false;
+  item.score = events.size();
+  item.title = fmt::format("{} {} too much code to read in full", count_of(events),
+                           events.size() == 1 ? "has" : "have");
+  item.evidence =
+      (events.size() == 1 ? telling_calls(*events.front()) : mention_some(events) + ". ") +
+      "No heavy call was seen. --profile shows what that code costs.";
+  return item;
 }
 
 }  // namespace
 
-// They have no fix. Many SDKs must be started during the launch, and the code does not show which.
-void advise_on_steps(const Launch& launch, Items& out) {
+// They have no fix but a setting. Many SDKs must be started during the launch, and the code does
+// not show which.
+void advise_on_steps(const Build& build, Items& out) {
+  const Launch& launch = build.launch;
   std::set<std::pair<std::string_view, std::optional<std::uint64_t>>> functions;
   for (std::size_t i = 0; launch.after_main && i < launch.after_main->size(); ++i) {
     const Step& step = (*launch.after_main)[i];
     if (!step.work || step.work->weight != Weight::heavy ||
         !functions.emplace(step.image, step.address).second)
       continue;
-    std::vector<Cause> causes = causes_of(step);
-    std::erase_if(causes, [](const Cause& cause) { return !delays_the_launch(*cause.effect); });
+    const std::vector<Cause> causes = causes_of(step);
     Advice item = item_for(AdviceKind::heavy_step, {&step});
     item.events.clear();
     item.step = &step;
@@ -145,11 +189,22 @@ void advise_on_steps(const Launch& launch, Items& out) {
     item.title = title_of(step, causes) + ", after main()";
     item.evidence = (step.own_code ? "" : fmt::format("Called from {}. ", step.entry)) +
                     evidence_for(step, causes);
+    if (const OffSwitch* setting = switch_for(build, step, causes)) {
+      item.evidence = sentences({item.evidence, describe(*setting)});
+      item.fix = how_to_set(*setting);
+    }
     out.push_back(std::move(item));
   }
 }
 
-void advise_on_heavy_events(Events& left, Items& out) {
+void advise_on_heavy_events(const Build& build, Events& left, Items& out) {
+  const auto by_owner_if_partly_read = [](const Event& event) {
+    const bool is_unknown = !event.measured && event.work && event.work->weight == Weight::heavy &&
+                            is_heavy_only_for_its_bound(event);
+    return is_unknown ? "by " + event.owner.name : "";
+  };
+  for (const Events& group : take_groups(left, by_owner_if_partly_read))
+    out.push_back(describe_partly_read(group));
   std::erase_if(left, [&](const Event* event) {
     const bool heavy = event->work && event->work->weight == Weight::heavy;
     if (!heavy && (!event->measured || event->measured->ns < notable_ns)) return false;
@@ -159,7 +214,7 @@ void advise_on_heavy_events(Events& left, Items& out) {
     item.title =
         heavy ? title_of(*event, causes) : short_mention(*event) + " is slow in the profile";
     item.evidence = evidence_for(*event, causes);
-    item.fix = fix_for(*event, causes);
+    add_fix(build, *event, causes, item);
     out.push_back(std::move(item));
     return true;
   });

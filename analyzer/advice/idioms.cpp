@@ -1,4 +1,5 @@
-// Events that a compiler's option or one word of source removes.
+// The ways of writing C++ globals and +loads that one change of source takes out of the launch,
+// each with the signs that the code is of that kind.
 
 #include <fmt/format.h>
 
@@ -6,8 +7,11 @@
 #include <array>
 
 #include "advice/advisers.hpp"
-
+#include "core/text.hpp"
+#include "model/effect_tags.hpp"
 #include "model/placement.hpp"
+#include "model/reading.hpp"
+#include "model/stored_labels.hpp"
 
 namespace premain::advice {
 namespace {
@@ -22,100 +26,100 @@ struct Idiom {
 
 // clang-format off
 constexpr auto idioms = std::to_array<Idiom>({
-  {AdviceKind::instrumentation, "starts the coverage or sanitizer runtime", "start the coverage or sanitizer runtime",
-   "Build what you ship with CLANG_COVERAGE_MAPPING=NO and without sanitizers."},
-  {AdviceKind::back_deployment, "is a back-deployment shim", "are back-deployment shims",
-   "The toolchain adds them for old systems. Raise that library's deployment target: to iOS 13 for Swift's, to iOS 11 for ARCLite."},
   {AdviceKind::empty_load, "is empty", "are empty", "Delete an empty +load."},
   {AdviceKind::exit_time_destructor, "only registers a destructor", "only register destructors",
-   "Mark a global that only has a destructor [[clang::no_destroy]], or build with -fno-c++-static-destructors."},
+   "Mark a global [[clang::no_destroy]], unless its destructor must run at exit."},
   {AdviceKind::constant_global, "only stores constants", "only store constants",
    "Make a global of constants constinit, with a constexpr constructor, and [[clang::no_destroy]] if it has a destructor."},
   {AdviceKind::allocating_global, "builds a global at launch", "build globals at launch",
-   "Make a global that allocates or calls something a function-local static, so that it is built on first use."},
+   "Make each global a function-local static, so that it is built on first use, unless its constructor registers it somewhere."},
+  {AdviceKind::inline_variables, "sets up an inline variable or a template's static member", "set up inline variables or templates' static members",
+   "Make each constinit, or a function-local static of an inline function, unless its constructor registers it somewhere."},
 });
 // clang-format on
 
-bool mentions(const Event& event, std::initializer_list<std::string_view> words) {
-  const auto holds_one = [&](std::string_view text) {
-    return std::ranges::any_of(
-        words, [&](std::string_view word) { return text.find(word) != std::string_view::npos; });
-  };
-  return holds_one(event.name.value_or("")) ||
-         (event.strings && std::ranges::any_of(*event.strings, holds_one)) ||
-         (event.calls && std::ranges::any_of(*event.calls, holds_one));
+// Others rely on these having happened, though no code names their result.
+bool changes_the_process(const Event& event) {
+  return event.effects && std::ranges::any_of(*event.effects, [](const Effect& effect) {
+           const std::optional<Tag> tag = tag_of(effect);
+           return !effect.in_unread_code &&
+                  (tag == Tag::swizzle || tag == Tag::hook || tag == Tag::handler ||
+                   tag == Tag::notification || tag == Tag::thread || tag == Tag::image_scan);
+         });
 }
 
-std::optional<AdviceKind> shim_in(const Event& event) {
-  if (mentions(event, {"InstrProfilingRuntime", "__llvm_profile_", "LLVM_PROFILE_", "__llvm_gcov_",
-                       "san.module_ctor", "__asan_init", "__tsan_init"}))
-    return AdviceKind::instrumentation;
-  if (mentions(event, {"__ARCLite__", "installGetClassHook_untrusted"}))
-    return AdviceKind::back_deployment;
-  // Swift's, when it has lost its name.
-  const bool only_hooks =
-      !event.name && event.calls == std::vector<std::string>{"objc_setHook_getClass"};
-  return only_hooks ? std::optional(AdviceKind::back_deployment) : std::nullopt;
+// Clang gives a file's globals one initializer. It gives an inline variable its own, with a guard,
+// since every file that sees the variable has a copy.
+std::optional<AdviceKind> idiom_of_globals(const Event& event, const Work& work,
+                                           const std::vector<Global>& globals) {
+  const std::string name = event.name.value_or("");
+  const bool has_a_guard =
+      event.calls && !event.calls->empty() && event.calls->front() == "__cxa_guard_acquire";
+  if (name.starts_with("__cxx_global_var_init") || (name.empty() && has_a_guard))
+    return changes_the_process(event) ? std::nullopt : std::optional(AdviceKind::inline_variables);
+  const bool is_of_a_file =
+      matches_any("_GLOBAL__sub_I_* _GLOBAL__I_*", name) ||
+      (name.empty() && std::ranges::any_of(globals, &Global::destroys_at_exit));
+  if (!is_of_a_file || globals.empty() || work.shares_state == true || changes_the_process(event))
+    return std::nullopt;
+  if (!globals.front().from_constants) return AdviceKind::allocating_global;
+  return std::ranges::any_of(globals, &Global::constructs) ? AdviceKind::constant_global
+                                                           : AdviceKind::exit_time_destructor;
 }
 
 std::optional<AdviceKind> idiom_in(const Event& event) {
-  if (!event.work || !event.globals || !event.calls) return std::nullopt;
-  if (is_load(event.kind)) {
-    const bool empty = event.work->does_nothing;
-    return empty ? std::optional(AdviceKind::empty_load) : std::nullopt;
-  }
-  if (event.globals->empty()) return std::nullopt;
-  if (!event.globals->front().from_constants) return AdviceKind::allocating_global;
-  return std::ranges::any_of(*event.globals, &Global::constructs)
-             ? AdviceKind::constant_global
-             : AdviceKind::exit_time_destructor;
+  if (!event.work || !event.globals) return std::nullopt;
+  if (!is_load(event.kind)) return idiom_of_globals(event, *event.work, *event.globals);
+  return event.work->does_nothing ? std::optional(AdviceKind::empty_load) : std::nullopt;
 }
 
-const Idiom& idiom_of(AdviceKind kind) { return *std::ranges::find(idioms, kind, &Idiom::kind); }
-
-Advice describe(const Idiom& idiom, const Events& events) {
-  Advice item = item_for(idiom.kind, events);
-  item.title = fmt::format("{} {}", count_of(events), events.size() == 1 ? idiom.one : idiom.many);
-  const bool of_globals =
-      idiom.kind != AdviceKind::instrumentation && idiom.kind != AdviceKind::back_deployment;
-  const std::string globals = of_globals ? globals_of(events) : "";
-  item.evidence = (globals.empty() ? mention_some(events) : "For " + globals) + ".";
-  item.fix = idiom.fix;
-  return item;
+const Idiom& idiom_of(const Event& event) {
+  return *std::ranges::find(idioms, idiom_in(event).value_or(AdviceKind::empty_load), &Idiom::kind);
 }
 
-std::string key_of(std::optional<AdviceKind> kind, std::string_view owner) {
-  return kind ? fmt::format("{} {}", name_of(*kind), owner) : "";
+// A category's +initialize would replace its class's. A class that announces itself gets no message
+// until it has done so.
+bool can_wait_for_initialize(const Event& event) {
+  const auto announces = [](const std::string& call) {
+    return matches_any("*egister* *]add* *]set*", replace_all(call, " ", "]"));
+  };
+  return event.kind == EventKind::class_load && !read_key(event.key).is_category() && event.work &&
+         event.work->shares_state == false && !may_do_more(event) && !changes_the_process(event) &&
+         std::ranges::none_of(calls_of(event), announces);
 }
 
 }  // namespace
 
-void advise_on_shims(Events& left, Items& out) {
-  const auto key = [](const Event& event) { return key_of(shim_in(event), ""); };
-  for (const Events& group : take_groups(left, key)) {
-    if (group.size() == 1 && is_trivial(*group.front())) {
-      left.push_back(group.front());
-      continue;
-    }
-    out.push_back(
-        describe(idiom_of(shim_in(*group.front()).value_or(AdviceKind::instrumentation)), group));
-  }
+std::string way_to_defer(const Event& event) {
+  if (idiom_in(event)) return std::string(idiom_of(event).fix);
+  if (!can_wait_for_initialize(event)) return {};
+  return "Move the work to +initialize, behind a test of self, if only the class's own methods "
+         "need its result.";
 }
 
-std::vector<std::string> advise_on_idioms(Events& left, Items& out) {
-  const auto kind_of = [](const Event& event) {
-    return shim_in(event) ? shim_in(event) : idiom_in(event);
+std::vector<std::string> advise_on_idioms(const Build& build, Events& left, Items& out) {
+  const auto key_of = [&](const Event& event) {
+    const std::optional<AdviceKind> kind = idiom_in(event);
+    return kind ? fmt::format("{} {} {}", name_of(*kind), can_edit(build.party_of(event)),
+                              event.owner.name)
+                : "";
   };
   std::vector<std::string> fixes;
-  for (const Events& group : take_groups(
-           left, [&](const Event& event) { return key_of(kind_of(event), event.owner.name); })) {
-    const Idiom& idiom = idiom_of(kind_of(*group.front()).value_or(AdviceKind::empty_load));
-    if (group.size() > 1 || !is_trivial(*group.front())) {
-      out.push_back(describe(idiom, group));
+  for (const Events& group : take_groups(left, key_of)) {
+    const Event& first = *group.front();
+    const Idiom& idiom = idiom_of(first);
+    const std::string fix = addressed(build.party_of(first), idiom.fix);
+    if (group.size() == 1 && is_trivial(first)) {
+      left.push_back(&first);
+      if (!fix.empty())
+        fixes.push_back(fmt::format("{} {}. {}", short_mention(first), idiom.one, fix));
       continue;
     }
-    left.push_back(group.front());
-    fixes.push_back(fmt::format("{} {}: {}", short_mention(*group.front()), idiom.one, idiom.fix));
+    Advice& item = out.emplace_back(item_for(idiom.kind, group));
+    item.title = fmt::format("{} {}", count_of(group), group.size() == 1 ? idiom.one : idiom.many);
+    const std::string globals = globals_of(group);
+    item.evidence = (globals.empty() ? mention_some(group) : "For " + globals) + ".";
+    item.fix = fix;
   }
   return fixes;
 }

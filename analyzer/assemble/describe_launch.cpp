@@ -9,12 +9,25 @@
 #include "assemble/late_gaps.hpp"
 #include "assemble/not_run.hpp"
 #include "assemble/steps.hpp"
+#include "core/text.hpp"
+#include "files/bundle.hpp"
 #include "hazards/hazards.hpp"
 #include "model/gap_codes.hpp"
 #include "predict/clashes.hpp"
 
 namespace premain::assemble {
 namespace {
+
+// On a Mac, the binary lies in Contents/MacOS or Versions/A, and Resources has a framework's plist.
+std::optional<std::string> bundle_id_of(const files::Node& binary) {
+  files::Node folder = binary.parent();
+  if (folder.name() == "MacOS" || folder.parent().name() == "Versions")
+    folder = folder.parent().parent();
+  if (!files::is_bundle_name(folder.name()) || has_extension(binary.name(), ".dylib"))
+    return std::nullopt;
+  const std::string id = files::value_in(files::info_or_nothing(folder), "CFBundleIdentifier");
+  return id.empty() ? std::nullopt : std::optional(id);
+}
 
 Image describe_image(const dyld::Process& process, const predict::Turn& turn) {
   const ImageFacts& facts = process.program.images[turn.image];
@@ -88,6 +101,7 @@ Launch describe_files(const files::Target& target, const dyld::Process& process,
     launch.images.push_back(describe_archive(process, target));
     return launch;
   }
+  if (process.deployment) launch.minimum_os = macho::spelled(process.deployment->versions.first);
   launch.not_run = find_not_run(process, order, analysis.unfollowed);
   const std::vector<bool> active = predict::active_at_launch(process.program);
   for (const predict::Turn& turn : order.turns) {
@@ -95,6 +109,9 @@ Launch describe_files(const files::Target& target, const dyld::Process& process,
     if (turn.opened_by) image.opened_by = *turn.opened_by + 1;
     image.only_opened = !active[turn.image];
     image.after_main = turn.after_main;
+    if (process.is_system(turn.image)) continue;
+    image.bundle_id = bundle_id_of(process.images[turn.image].file);
+    image.chained_fixups = process.binary(turn.image).commands.tables.chained_fixups.has_value();
   }
   return launch;
 }
@@ -170,8 +187,7 @@ Launch describe_launch(const files::Target& target, const dyld::Process& process
   };
   launch.findings =
       hazards::find_hazards({target, process, order, lookup, evidence, launch, describe,
-                             [&](const code::Path& path) { return names.path(path); },
-                             [&](const code::Route& route) { return names.condition(route); }});
+                             [&](const code::Path& path) { return names.path(path); }});
   analysis.behaviours = std::move(evidence.behaviours);
   add_late_gaps(process, launch);
   if (!options.no_calls) add_code_gaps(process, order, launch);

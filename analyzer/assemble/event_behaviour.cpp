@@ -24,8 +24,8 @@ void find_repeats(const dyld::Process& process, CodeReading& reading, hazards::E
   }
 }
 
-std::optional<std::string> condition_of(const code::Route& route, const NameBook& names) {
-  return route.certain ? std::nullopt : std::optional(names.condition(route));
+std::optional<std::string> condition_of(const code::Route& route) {
+  return route.certain ? std::nullopt : std::optional(swift_names::demangle_words(route.condition));
 }
 
 }  // namespace
@@ -60,9 +60,9 @@ void gather_evidence(const dyld::Process& process, LaunchAnalysis& analysis,
 }
 
 void want_names(const code::Behaviour& behaviour, NameBook& names) {
-  for (const code::FoundEffect& effect : behaviour.effects) names.want_route(effect.route);
-  for (const code::FoundSwizzle& swizzle : behaviour.swizzles) names.want_route(swizzle.route);
-  for (const code::FoundAct& act : behaviour.acts) names.want_route(act.route);
+  for (const code::FoundEffect& effect : behaviour.effects) names.want_path(effect.route.path);
+  for (const code::FoundSwizzle& swizzle : behaviour.swizzles) names.want_path(swizzle.route.path);
+  for (const code::FoundAct& act : behaviour.acts) names.want_path(act.route.path);
   want_own_calls(behaviour, names);
   for (const code::FoundLoss& loss : behaviour.losses) names.want_path(loss.path);
   for (const code::FoundGlobal& global : behaviour.globals) names.want_name(global.place);
@@ -81,14 +81,15 @@ void describe_work(const dyld::Process& process, const code::Behaviour& behaviou
   for (const code::FoundEffect& effect : behaviour.effects) {
     const code::Route& route = effect.route;
     effects.push_back({std::string(name_of(effect.tag)), swift_names::demangle_words(effect.call),
-                       names.path(route.path), route.deferred, route.certain,
-                       condition_of(route, names), route.likely, effect.in_unread_code});
+                       names.path(route.path), route.deferred, route.certain, condition_of(route),
+                       route.likely, effect.in_unread_code});
+    effects.back().weight = effect.weight;
   }
   std::vector<Swizzle>& swizzles = event.swizzles.emplace();
   for (const code::FoundSwizzle& swizzle : behaviour.swizzles) {
     const code::Route& route = swizzle.route;
     swizzles.push_back({swizzle.method, names.path(route.path), route.deferred, route.certain,
-                        condition_of(route, names), std::nullopt, route.likely});
+                        condition_of(route), std::nullopt, route.likely});
     if (swizzle.is_hook) swizzles.back().hook_for = swizzle.partner;
   }
   event.reading = behaviour.reading;
@@ -100,6 +101,7 @@ void describe_work(const dyld::Process& process, const code::Behaviour& behaviou
          process.name(loss.place.image), loss.place.address, names.path(loss.path)});
   }
   event.work = behaviour.work;
+  event.off_switches = behaviour.off_switches;
 }
 
 void describe_behaviour(const dyld::Process& process, const predict::Step& step,

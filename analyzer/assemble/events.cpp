@@ -33,7 +33,8 @@ std::optional<std::string> choose_symbol(const Event& event, const std::vector<s
 // fixups, and a merged category keeps its key because lld does not merge it.
 EventKey key_of(const Event& event) {
   if (!is_load(event.kind)) {
-    return {.name = event.symbol ? function_name(without_counters(*event.symbol)) : ""};
+    return {.name =
+                event.symbol ? without_hashes(function_name(without_counters(*event.symbol))) : ""};
   }
   if (!event.name) return {.load = true};
   const bool merged = event.symbol && is_merged_category(*event.symbol, *event.name);

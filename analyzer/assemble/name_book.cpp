@@ -19,18 +19,6 @@ void NameBook::want_path(const code::Path& path) {
   for (const code::Frame& frame : path) want_name(frame.location);
 }
 
-void NameBook::want_route(const code::Route& route) {
-  want_path(route.path);
-  if (route.test_in) want_name(route.test_in->location);
-}
-
-std::string NameBook::condition(const code::Route& route) const {
-  if (!route.test_in) return swift_names::demangle_words(route.condition);
-  const std::vector<std::string> function = path({*route.test_in});
-  return function.empty() ? "only on one side of a test"
-                          : "only on one side of a test in " + function.front();
-}
-
 const std::string* NameBook::own_symbol(Location place) const {
   for (const std::string& symbol : symbols(place)) {
     if (!symbol.starts_with("__MergedGlobals")) return &symbol;

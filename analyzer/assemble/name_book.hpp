@@ -21,7 +21,6 @@ class NameBook {
   }
   void want_name(Location location) { wanted_[location.image].callees.push_back(location.address); }
   void want_path(const code::Path& path);
-  void want_route(const code::Route& route);
   void want_method(const predict::Implementation& method, bool with_owner = false);
 
   void look_up(owners::OriginFinder& finder, const files::Target& target, std::vector<Gap>& gaps);
@@ -32,8 +31,6 @@ class NameBook {
   /// Without the pieces that the compiler split off, where their symbols give them away.
   std::vector<std::string> path(const code::Path& path) const;
 
-  /// For a route that is not certain.
-  std::string condition(const code::Route& route) const;
   std::optional<std::string> global(Location place) const;
   /// The same as baselines and `allow` entries hold it, which for Swift is `Module.Type.name`.
   std::optional<std::string> stored_global(Location place) const;

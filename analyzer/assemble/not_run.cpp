@@ -6,6 +6,7 @@
 
 #include "assemble/events.hpp"
 #include "core/text.hpp"
+#include "model/xcode_files.hpp"
 
 namespace premain::assemble {
 namespace {
@@ -131,8 +132,10 @@ std::vector<NotRun> find_not_run(const dyld::Process& process, const predict::Or
                                  const UnfollowedOpens& unfollowed) {
   std::vector<NotRun> found;
   add_loaded(process, order, unfollowed, found);
-  for (const dyld::EmbeddedLibrary& library : process.embedded)
-    found.push_back(describe_embedded(library, unfollowed));
+  for (const dyld::EmbeddedLibrary& library : process.embedded) {
+    if (!is_preview_dylib(library.file.name()))
+      found.push_back(describe_embedded(library, unfollowed));
+  }
   for (const predict::Step& step : order.dropped) {
     found.push_back({.name = load_name(process.program, step).value_or("+[? load]"),
                      .path = process.images[step.image].path,

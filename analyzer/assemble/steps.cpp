@@ -34,7 +34,7 @@ Step describe_step(const dyld::Process& process, const code::FoundStep& found,
   describe_work(process, found.behaviour, names, step);
   for (std::size_t i = 0; step.effects && i < step.effects->size(); ++i) {
     const Location maker = maker_of(found, found.behaviour.effects[i]);
-    (*step.effects)[i].owner = names.origin(maker.image, maker.address).owner.name;
+    (*step.effects)[i].owner = names.origin(maker.image, maker.address).owner;
     (*step.effects)[i].image = process.name(maker.image);
   }
   return step;

@@ -16,7 +16,7 @@ std::string in_format(const Arguments& arguments, const Report& report) {
 int run_advise(const Arguments& arguments) {
   const Report report = analyze_or_open(arguments.operands.front(), arguments.options);
   write_report(arguments, in_format(arguments, report));
-  return completeness(report);
+  return completeness(arguments, report);
 }
 
 }  // namespace

@@ -100,7 +100,7 @@ int run_check(const Arguments& arguments) {
   Options options = arguments.options;
   options.after_main = options.after_main || rules.policy.after_main;
   Report analysed = analyze_or_open(arguments.operands.front(), options);
-  const bool complete = completeness(analysed) == exit_complete;
+  const bool complete = completeness(arguments, analysed) == exit_complete;
   const std::optional<std::string> path = arguments.value("--write-baseline");
   const std::string baseline = path ? stored::write_baseline(compare::take_snapshot(analysed)) : "";
   const auto [report, judgement] = gate::judge(rules, std::move(analysed));

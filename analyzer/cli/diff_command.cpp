@@ -19,7 +19,7 @@ int run_diff(const Arguments& arguments) {
   const Report before = analyze_or_open(arguments.operands[0], arguments.options);
   const Report after = analyze_or_open(arguments.operands[1], arguments.options);
   write_report(arguments, render(arguments, compare::diff_reports(before, after), after));
-  return std::max(completeness(before), completeness(after));
+  return std::max(completeness(arguments, before), completeness(arguments, after));
 }
 
 }  // namespace

@@ -72,7 +72,8 @@ int run_explain(const Arguments& arguments) {
                               ? report::explain_json(answer)
                               : report::explain_text(answer, arguments.style));
   // The missing library that explains a crash is no flaw of the answer.
-  return answer.crash || answer.has_only_findings() ? exit_complete : completeness(answer.report);
+  return answer.crash || answer.has_only_findings() ? exit_complete
+                                                    : completeness(arguments, answer.report);
 }
 
 }  // namespace

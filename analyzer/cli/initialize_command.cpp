@@ -12,7 +12,7 @@ int run_initialize(const Arguments& arguments) {
   write_report(arguments, arguments.format == "json"
                               ? report::initialize_json(answer)
                               : report::initialize_text(answer, arguments.style));
-  return completeness(answer.report);
+  return completeness(arguments, answer.report);
 }
 
 }  // namespace

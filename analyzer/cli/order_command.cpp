@@ -15,7 +15,7 @@ int run_order(const Arguments& arguments) {
   } else {
     write_launches(arguments, report, std::nullopt);
   }
-  return completeness(report);
+  return completeness(arguments, report);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <cstdio>
@@ -12,6 +13,7 @@
 #include "cli/destinations.hpp"
 #include "cli/signals.hpp"
 #include "core/text.hpp"
+#include "report/launch_verdict.hpp"
 #include "report/text/order_text.hpp"
 
 namespace premain::cli {
@@ -103,10 +105,12 @@ void write_launches(const Arguments& arguments, const Report& report,
   }
 }
 
-int completeness(const Report& report) {
+int completeness(const Arguments& arguments, const Report& report) {
+  // The reader of a terminal has just seen the crash that a missing library is.
+  const bool is_on_screen = !arguments.output && isatty(STDOUT_FILENO) != 0;
   int status = exit_complete;
   for (const Launch& launch : report.launches) {
-    for (const Gap& gap : launch.gaps) {
+    for (const Gap& gap : is_on_screen ? report::gaps_to_show(launch) : launch.gaps) {
       if (gap.affects != Affects::order) continue;
       log_warning(fmt::format("the report of {} is incomplete: {}", launch.name, gap.message));
     }

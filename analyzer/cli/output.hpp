@@ -26,6 +26,6 @@ std::vector<std::string> launch_formats();
 void write_launches(const Arguments& arguments, const Report& report, const report::Judged& judged);
 
 /// Logs why the report may be short of events, and returns status 3 if it may, else 0.
-int completeness(const Report& report);
+int completeness(const Arguments& arguments, const Report& report);
 
 }  // namespace premain::cli

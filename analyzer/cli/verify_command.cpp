@@ -51,7 +51,7 @@ int run_verify(const Arguments& arguments) {
   write_report(arguments, arguments.format == "json"
                               ? report::verify_json(launch, *result)
                               : report::verify_text(launch, *result, arguments.style));
-  const int status = completeness(report);
+  const int status = completeness(arguments, report);
   return result->difference ? exit_violation : status;
 }
 

@@ -31,10 +31,8 @@ struct Route {
   Path path;
   bool certain = false;
   bool deferred = false;
-  /// If it is not certain, the first test that can avoid it. Without words, `test_in` says where
-  /// that stands.
+  /// If it is not certain, a test that can avoid it.
   std::string condition;
-  std::optional<Frame> test_in;
   /// Behind a once, or a test of something other than a system call's result.
   bool guarded = false;
   /// It lies behind a guess, such as one of several objects that a receiver can be, or after a
@@ -56,6 +54,7 @@ struct FoundEffect {
   std::string call;
   Route route;
   bool in_unread_code = false;
+  Weight weight = Weight::light;
 };
 
 struct FoundSwizzle {
@@ -153,6 +152,7 @@ struct Behaviour {
   std::vector<FoundUse> uses;
   std::vector<FoundAct> acts;
   std::vector<std::string> strings;
+  std::vector<OffSwitch> off_switches;
   /// False if every path ends before that. `acts` then holds how, with none certain.
   bool returns = true;
   Work work;

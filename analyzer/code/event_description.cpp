@@ -6,10 +6,12 @@
 #include <tuple>
 
 #include "code/event_evidence.hpp"
+#include "code/off_switches.hpp"
 #include "code/routes.hpp"
 #include "core/text.hpp"
 #include "model/fingerprint.hpp"
 #include "model/stored_labels.hpp"
+#include "model/work_limits.hpp"
 
 namespace premain::code {
 namespace {
@@ -27,37 +29,26 @@ using Role = CallNode::Role;
 
 constexpr std::size_t most_strings = 5;
 
-/// An event that is within all of these, and has no effect of any weight, is trivial.
-constexpr Counts trivial_work{.instructions = 200, .system_calls = 8, .allocations = 0};
-/// One that is past any of these is heavy.
-constexpr Counts heavy_work{.instructions = 20'000, .system_calls = 400, .allocations = 200};
-
-bool is_within(const Counts& counts, const Counts& limit) {
-  return counts.instructions <= limit.instructions && counts.system_calls <= limit.system_calls &&
-         counts.allocations <= limit.allocations;
-}
-
 // The weight follows the likely work. The counts are those of any path.
 Work weigh(const Counts& counts, const Counts& likely, const Behaviour& behaviour,
            bool after_main) {
+  const WorkSize size{likely.instructions, likely.system_calls, likely.allocations};
   Weight weight =
-      is_within(likely, trivial_work) && behaviour.losses.empty() ? Weight::trivial : Weight::light;
+      is_within(size, trivial_work) && behaviour.losses.empty() ? Weight::trivial : Weight::light;
   const auto is_a_likely_bound = [](const FoundLoss& loss) {
     return loss.likely && is_bound(loss.kind);
   };
-  if (!is_within(likely, heavy_work) || std::ranges::any_of(behaviour.losses, is_a_likely_bound))
+  if (!is_within(size, heavy_work) || std::ranges::any_of(behaviour.losses, is_a_likely_bound))
     weight = Weight::heavy;
   for (const FoundEffect& effect : behaviour.effects) {
     const Weight most = effect.route.likely ? Weight::heavy : Weight::light;
-    const Weight own =
-        after_main ? weight_after_main(effect.tag, effect.call) : row_of(effect.tag).weight;
-    if (!effect.route.deferred) weight = std::max(weight, std::min(own, most));
+    if (!effect.route.deferred) weight = std::max(weight, std::min(effect.weight, most));
   }
   const bool does_nothing =
       !after_main && weight == Weight::trivial && counts.system_calls == 0 &&
       behaviour.calls.size() == 1 &&
       std::ranges::all_of(behaviour.uses, [](const FoundUse& use) { return use.written == 0; });
-  return {weight, counts.instructions, counts.system_calls, counts.allocations, does_nothing};
+  return {weight, counts.instructions, counts.system_calls, counts.allocations, does_nothing, size};
 }
 
 void drop_repeats_from_unread_code(Behaviour& behaviour) {
@@ -113,20 +104,37 @@ FoundSwizzle swizzle_of(const EventResult& event, const Occurrence& occurrence,
   return swizzle;
 }
 
+bool can_be_switched_off(const Route& route) {
+  return route.likely && !route.certain && !route.deferred;
+}
+
+void add_effect(const EventResult& event, const Occurrence& occurrence,
+                const FactSet::Member& paths, Behaviour& out) {
+  const Fact& fact = occurrence.fact;
+  const auto tag = static_cast<Tag>(fact.detail);
+  const FoundEffect& effect = out.effects.emplace_back(FoundEffect{
+      tag, std::string(event.program.texts[fact.subject]), route_to(event, occurrence, paths),
+      fact.in_unread_code, fact.is_cached ? Weight::light : row_of(tag).weight});
+  if (can_be_switched_off(effect.route) && effect.weight != Weight::trivial && !fact.is_cached)
+    add_off_switches(event, occurrence, std::string(name_of(tag)), out.off_switches);
+}
+
+void add_swizzle(const EventResult& event, const Occurrence& occurrence,
+                 const FactSet::Member& paths, Behaviour& out) {
+  FoundSwizzle swizzle = swizzle_of(event, occurrence, paths);
+  if (can_be_switched_off(swizzle.route) && !swizzle.is_hook && swizzle.is_known)
+    add_off_switches(event, occurrence, swizzle.method, out.off_switches);
+  if (!occurrence.fact.deferred ||
+      std::ranges::find(out.swizzles, swizzle.method, &FoundSwizzle::method) == out.swizzles.end())
+    out.swizzles.push_back(std::move(swizzle));
+}
+
 void add_fact(const EventResult& event, const Occurrence& occurrence, const FactSet::Member& paths,
               Behaviour& out) {
   const Fact& fact = occurrence.fact;
   const auto loss = static_cast<LossKind>(fact.detail);
-  if (fact.kind == Fact::Kind::effect)
-    out.effects.push_back({static_cast<Tag>(fact.detail),
-                           std::string(event.program.texts[fact.subject]),
-                           route_to(event, occurrence, paths), fact.in_unread_code});
-  if (fact.kind == Fact::Kind::swizzle) {
-    FoundSwizzle swizzle = swizzle_of(event, occurrence, paths);
-    if (!fact.deferred || std::ranges::find(out.swizzles, swizzle.method, &FoundSwizzle::method) ==
-                              out.swizzles.end())
-      out.swizzles.push_back(std::move(swizzle));
-  }
+  if (fact.kind == Fact::Kind::effect) add_effect(event, occurrence, paths, out);
+  if (fact.kind == Fact::Kind::swizzle) add_swizzle(event, occurrence, paths, out);
   if (fact.kind == Fact::Kind::loss && is_bound(loss))
     (fact.deferred ? out.reading.deferred_bound_reached : out.reading.bound_reached) = true;
   add_act(event, occurrence, paths, out);
@@ -180,6 +188,20 @@ void add_globals(const EventResult& event, Behaviour& out) {
   for (auto& [place, global] : globals) out.globals.push_back(std::move(global));
 }
 
+// It updates a variable, or leaves one that it does not construct to a function that it calls.
+bool shares_state(const EventResult& event, const Behaviour& behaviour) {
+  const auto& constructed = event.trace.globals.constructed;
+  return std::ranges::any_of(behaviour.uses, [&](const FoundUse& use) {
+    if (use.written == 0 || !use.likely) return false;
+    if ((use.read_first & use.written) != 0) return true;
+    const auto next = constructed.lower_bound({use.word.image, use.word.address + 8});
+    const bool is_constructed =
+        next != constructed.begin() && std::prev(next)->first.image == use.word.image &&
+        std::prev(next)->first.address + std::prev(next)->second.size > use.word.address;
+    return use.call != 0 && !is_constructed;
+  });
+}
+
 void add_strings_and_fingerprint(const EventResult& event, Behaviour& out) {
   Fingerprint fingerprint;
   ankerl::unordered_dense::set<std::uint64_t> seen;
@@ -217,6 +239,13 @@ Behaviour describe_facts(const EventResult& event, StepId step) {
 Behaviour describe_step(const EventResult& entry_point, StepId step, bool likely) {
   Behaviour behaviour = describe_facts(entry_point, step);
   behaviour.globals.clear();
+  // Setting up windows and views is what a delegate is for, and Swift's casts are all over its
+  // code.
+  for (FoundEffect& effect : behaviour.effects) {
+    if (effect.tag == Tag::ui ||
+        (effect.tag == Tag::class_scan && effect.call.starts_with("swift_")))
+      effect.weight = Weight::light;
+  }
   const TracedStep& traced = entry_point.trace.steps[step];
   const Counts counts = step == 0 ? entry_point.counts : traced.counts;
   const Counts likely_counts =
@@ -230,6 +259,7 @@ Behaviour describe(const EventResult& event) {
   add_globals(event, behaviour);
   add_strings_and_fingerprint(event, behaviour);
   behaviour.work = weigh(event.counts, event.likely_counts, behaviour, false);
+  behaviour.work.shares_state = shares_state(event, behaviour);
   WorkSize size{event.counts.instructions, event.counts.system_calls, event.counts.allocations,
                 behaviour.globals.size()};
   for (const auto& [place, written] : event.trace.globals.constructed)

@@ -45,8 +45,8 @@ bool has_test_without_words(const EventResult& event, ForkId fork) {
         if (side.test == 0) return true;
         const Test& test = event.launch.lattice.tests[side.test];
         const std::string_view text = event.program.texts[test.text];
-        return test.subject == Test::Subject::sentence || text.starts_with("class_") ||
-               text.find("ToSelector:") != std::string_view::npos ||
+        return test.subject == Test::Subject::sentence || test.subject == Test::Subject::method ||
+               text.starts_with("class_") || text.find("ToSelector:") != std::string_view::npos ||
                text.find("OfClass:") != std::string_view::npos;
       });
 }

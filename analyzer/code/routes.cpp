@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "model/reading.hpp"
 
 namespace premain::code {
 
@@ -38,17 +39,20 @@ Route route_to(const EventResult& event, const Occurrence& occurrence,
   route.guarded = std::ranges::any_of(tests, [&](const PathConditions::Side& side) {
     return side.test == 0 || event.launch.lattice.tests[side.test].subject >= Test::Subject::global;
   });
-  if (tests.empty()) {
-    route.condition = route.deferred ? "only when the deferred code runs"
-                                     : "only if the code before it goes as it was read";
-    return route;
+  // The test that makes it unlikely says most, and otherwise the first that has words.
+  for (const PathConditions::Side& side : tests) {
+    const bool tells =
+        !route.likely && event.launch.lattice.tests.usual(side.test) == Usually::fails;
+    if (!tells && !route.condition.empty()) continue;
+    const std::string own = words(side.test);
+    if (own.empty()) continue;
+    const std::string other = words(side.or_test);
+    route.condition = own;
+    if (!other.empty() && other != own)
+      route.condition.append(", or ").append(replace_all(other, "only ", ""));
+    if (tells) break;
   }
-  const PathConditions::Side& first = tests.front();
-  route.condition = words(first.test);
-  const std::string other = words(first.or_test);
-  if (!route.condition.empty() && !other.empty() && other != route.condition)
-    route.condition += ", or " + replace_all(other, "only ", "");
-  if (route.condition.empty()) route.test_in = frame_of(event, first.call_id);
+  if (route.condition.empty()) route.condition = unnamed_condition;
   return route;
 }
 

@@ -1,6 +1,7 @@
 #include "code/simulation.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -39,20 +40,24 @@ EventResult interpret_message(LaunchState& launch, const predict::AnyClass& cls,
   });
 }
 
-std::set<EffectKey> effect_keys(const Behaviour& behaviour) {
-  std::set<EffectKey> keys;
+/// Whether each is likely.
+std::map<EffectKey, bool> effect_keys(const Behaviour& behaviour) {
+  std::map<EffectKey, bool> keys;
   for (const FoundEffect& effect : behaviour.effects)
-    keys.insert({effect.tag, effect.route.deferred, {}, effect.in_unread_code});
-  for (const FoundSwizzle& swizzle : behaviour.swizzles) keys.insert({.method = swizzle.method});
+    keys[{effect.tag, effect.route.deferred, {}, effect.in_unread_code}] |= effect.route.likely;
+  for (const FoundSwizzle& swizzle : behaviour.swizzles)
+    keys[{.method = swizzle.method}] |= swizzle.route.likely;
   return keys;
 }
 
 // Shared work belongs to the first event that runs it, and so moves when the order does. The gate
 // compares what an event would do if it ran first, which stays the same.
 void compare_with_running_first(Behaviour& behaviour, const Behaviour& as_first) {
-  const std::set<EffectKey> own = effect_keys(behaviour);
-  for (const EffectKey& key : effect_keys(as_first)) {
-    if (!own.contains(key)) behaviour.reading.preempted.push_back(write_effect_key(key));
+  const std::map<EffectKey, bool> own = effect_keys(behaviour);
+  for (const auto& [key, likely] : effect_keys(as_first)) {
+    const auto now = own.find(key);
+    if (now == own.end() || (likely && !now->second && !key.deferred))
+      behaviour.reading.preempted.push_back(write_effect_key(key));
   }
   behaviour.reading.marks = as_first.reading.marks;
   behaviour.work.does_nothing = behaviour.work.does_nothing && as_first.work.does_nothing;

@@ -2,17 +2,11 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
-
 namespace premain::compare {
 namespace {
 
-// Without a dSYM or a link map, the owner of all of an image's code is the image.
 bool has_same_owner(const HeavyEffect& a, const HeavyEffect& b) {
-  const auto is_only_the_image = [](const HeavyEffect& effect) {
-    return effect.owner == effect.image || effect.owner == without_extension(effect.image);
-  };
-  return a.owner == b.owner || (a.image == b.image && is_only_the_image(a) != is_only_the_image(b));
+  return a.owner == b.owner || (a.image == b.image && (a.of_any_owner || b.of_any_owner));
 }
 
 // Work that has moved out of a +load is not new.
@@ -23,7 +17,7 @@ bool has_effect(const LaunchSnapshot& launch, const HeavyEffect& effect) {
   return std::ranges::any_of(launch.after_main.value_or(std::set<HeavyEffect>()), is_it) ||
          std::ranges::any_of(launch.events, [&](const EventSnapshot& event) {
            return event.code && event.code->effects_if_first.contains({effect.tag}) &&
-                  event.owner == effect.owner;
+                  (event.owner == effect.owner || prebuilt_in(event.owner) == effect.owner);
          });
 }
 

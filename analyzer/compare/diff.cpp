@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
+#include <tuple>
 
 #include "compare/matching.hpp"
 #include "compare/uncovered.hpp"
@@ -11,6 +13,7 @@
 #include "model/figures.hpp"
 #include "model/mention.hpp"
 #include "model/placement.hpp"
+#include "model/reading.hpp"
 
 namespace premain::compare {
 namespace {
@@ -93,9 +96,12 @@ void add_change_of_work(Change change, const Match& match, Diff& out) {
       match.basis == Match::Basis::conversion ? Change::Kind::converted : Change::Kind::effects;
   change.gained = beyond(event, old);
   // Nothing can be said to be gone from code that was not read in full.
-  if (event.code && !event.code->bound_reached) change.lost = beyond(old, event);
+  if (event.event != nullptr && !may_do_more(*event.event)) change.lost = beyond(old, event);
+  if (old.code && event.code)
+    std::ranges::set_intersection(old.code->unlikely, event.code->certain,
+                                  std::back_inserter(change.now_certain));
   change.growth = far_more_work(old, event);
-  if (change.kind == Change::Kind::effects && change.gained.empty() && change.lost.empty())
+  if (change.kind == Change::Kind::effects && !change.changes_effects())
     change.kind = Change::Kind::heavier;
   if (change.kind != Change::Kind::heavier || !change.growth.empty())
     out.changes.push_back(std::move(change));
@@ -156,11 +162,6 @@ void diff_events(const LaunchSnapshot& before, const LaunchSnapshot& after,
   }
 }
 
-bool is_main(const Image& image) {
-  return rule_of(image).value_or(ImageRule::after_its_dependencies) ==
-         ImageRule::after_its_dependencies;
-}
-
 bool figures_differ(const Image& a, const Image& b) {
   return std::ranges::any_of(figure_table, [&](const FigureRow& row) {
     const auto one = figure_of(a, row.id);
@@ -171,14 +172,11 @@ bool figures_differ(const Image& a, const Image& b) {
 
 // The two builds may call their own binaries differently.
 void diff_images(const Launch& before, const Launch& after, const std::string& launch, Diff& out) {
-  const auto key_of = [](const Image& image) {
-    return is_main(image) ? "" : as_stored(image.name);
-  };
   std::multimap<std::string, const Image*> left;
-  for (const Image& image : before.images) left.emplace(key_of(image), &image);
+  for (const Image& image : before.images) left.emplace(cost_key(image), &image);
   std::vector<std::string> one_sided;
   for (const Image& image : after.images) {
-    const auto [old, end] = left.equal_range(key_of(image));
+    const auto [old, end] = left.equal_range(cost_key(image));
     if (old == end) {
       out.images.push_back({launch, nullptr, &image});
       continue;
@@ -293,15 +291,33 @@ Diff diff_reports(const Report& earlier, const Report& later) {
   return diff;
 }
 
+std::vector<const Change*> Diff::counted_changes() const {
+  std::vector<const Change*> once;
+  std::map<std::tuple<Change::Kind, std::string_view, std::string>, std::string_view> first_launch;
+  for (const Change& change : changes) {
+    if (other_slices.contains(change.launch) ||
+        (change.other_name != nullptr && change.after == nullptr))
+      continue;
+    const EventSnapshot& event = change.subject();
+    if (event.in_main_image ||
+        first_launch.try_emplace({change.kind, event.image, event.stored_key()}, change.launch)
+                .first->second == change.launch)
+      once.push_back(&change);
+  }
+  return once;
+}
+
 std::vector<OwnerChange> Diff::by_owner() const {
   std::map<std::string, OwnerChange> by_name;
-  for (const Change& change : changes) {
-    if (change.kind == Change::Kind::moved || other_slices.contains(change.launch)) continue;
-    const std::string& name = change.subject().owner;
+  for (const Change* change : counted_changes()) {
+    if (change->kind == Change::Kind::moved) continue;
+    const std::string& name = change->subject().owner;
     OwnerChange& total = by_name.try_emplace(name, OwnerChange{name}).first->second;
-    total.added += change.before == nullptr ? 1 : 0;
-    total.removed += change.after == nullptr ? 1 : 0;
-    total.changed += change.before != nullptr && change.after != nullptr ? 1 : 0;
+    if (change->other_name != nullptr || (change->before != nullptr && change->after != nullptr)) {
+      ++total.changed;
+    } else {
+      ++(change->before == nullptr ? total.added : total.removed);
+    }
   }
   std::vector<OwnerChange> totals;
   totals.reserve(by_name.size());

@@ -28,7 +28,10 @@ struct Change {
   const EventSnapshot* other_name = nullptr;
   /// Not empty if it does far more work.
   std::vector<Growth> growth;
+  /// What no ordinary launch did, and every launch now does.
+  std::vector<EffectKey> now_certain;
 
+  bool changes_effects() const { return !gained.empty() || !lost.empty() || !now_certain.empty(); }
   const EventSnapshot& subject() const { return after != nullptr ? *after : *before; }
 };
 
@@ -67,7 +70,10 @@ struct Diff {
   /// Of `diff_reports`: what the changes point into. Each of their events has its `event`.
   std::shared_ptr<const std::pair<Snapshot, Snapshot>> sides;
 
-  /// The owner that gained the most first. Moves and other slices are left out.
+  /// Each change once: one for a rename, and none for another slice, or for a library's change in
+  /// another launch that shares it.
+  std::vector<const Change*> counted_changes() const;
+  /// Of those, without the moves. The owner that gained the most comes first.
   std::vector<OwnerChange> by_owner() const;
 };
 

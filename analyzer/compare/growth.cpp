@@ -22,6 +22,10 @@ struct Tolerance {
 constexpr Tolerance for_calls{5, 25};
 constexpr Tolerance for_instructions{50, 20'000};
 
+// An image may grow by half, and by this much more.
+constexpr std::uint64_t fixups_unnoticed = 5000;
+constexpr std::uint64_t conformances_unnoticed = 500;
+
 }  // namespace
 
 // What the event does now is held against the most that it could have done, so shared work that
@@ -44,6 +48,18 @@ std::vector<Growth> far_more_work(const EventSnapshot& before, const EventSnapsh
   compare("system calls", old.system_calls, now.system_calls, for_calls);
   compare("allocations", old.allocations, now.allocations, for_calls);
   compare("instructions", old.instructions, now.instructions, for_instructions);
+  return growth;
+}
+
+std::vector<Growth> far_more_work(const ImageCost& before, const LoadFigures& after) {
+  std::vector<Growth> growth;
+  const auto compare = [&](std::string_view what, std::uint64_t was, std::uint64_t is,
+                           std::uint64_t slack) {
+    if (is > was && is - was > (was / 2) + slack) growth.push_back({what, was, is});
+  };
+  compare("fixups", before.fixups, after.fixups, fixups_unnoticed);
+  compare("Swift conformances", before.swift_conformances, after.swift_conformances,
+          conformances_unnoticed);
   return growth;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Whether an event does far more work than it did.
+// Whether an event, or the loading of an image, is far more work than it was.
 
 #include <cstdint>
 #include <string>
@@ -19,6 +19,7 @@ struct Growth {
 
 /// The counts that rose by more than a compiler's settings explain. Empty if either side has none.
 std::vector<Growth> far_more_work(const EventSnapshot& before, const EventSnapshot& after);
+std::vector<Growth> far_more_work(const ImageCost& before, const LoadFigures& after);
 
 /// "500 system calls (was 1) and 500 allocations (was 1)".
 std::string describe(const std::vector<Growth>& growth);

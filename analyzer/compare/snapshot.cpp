@@ -16,7 +16,7 @@ std::vector<std::string> first_globals(const Event& event) {
   std::vector<std::string> names;
   if (!event.globals) return names;
   for (const Global& global : *event.globals) {
-    if (global.name) names.push_back(as_stored(*global.name));
+    if (global.name) names.push_back(without_hashes(as_stored(*global.name)));
   }
   std::ranges::sort(names);
   names.resize(std::min(names.size(), most));
@@ -26,18 +26,30 @@ std::vector<std::string> first_globals(const Event& event) {
 std::optional<CodeSnapshot> code_of(const Event& event) {
   if (!event.effects) return std::nullopt;
   CodeSnapshot code;
+  std::set<EffectKey> likely;
+  const auto add = [&](const EffectKey& key, const auto& call) {
+    code.effects.insert(key);
+    if (call.deferred || key.in_unread_code) return;
+    (call.likely == false ? code.unlikely : likely).insert(key);
+    if (call.certain == true) code.certain.insert(key);
+  };
   for (const Effect& effect : *event.effects) {
     if (const std::optional<Tag> tag = tag_of(effect))
-      code.effects.insert({tag, effect.deferred, {}, effect.in_unread_code});
+      add({tag, effect.deferred, {}, effect.in_unread_code}, effect);
   }
   if (event.swizzles) {
-    for (const Swizzle& swizzle : *event.swizzles)
-      code.effects.insert({.method = as_stored(swizzle.method)});
+    for (const Swizzle& swizzle : *event.swizzles) {
+      add({.method = as_stored(swizzle.method)}, swizzle);
+    }
   }
   code.effects_if_first = code.effects;
+  for (const EffectKey& key : likely) code.unlikely.erase(key);
   if (!event.reading) return code;
-  for (const std::string& label : event.reading->preempted)
-    code.effects_if_first.insert(read_effect_key(as_stored(label)));
+  for (const std::string& label : event.reading->preempted) {
+    const EffectKey key = read_effect_key(as_stored(label));
+    code.effects_if_first.insert(key);
+    code.unlikely.erase(key);
+  }
   code.bound_reached = event.reading->bound_reached;
   code.fingerprint = read_fingerprint(event.reading->marks);
   code.most_work = event.reading->most_work;
@@ -71,6 +83,11 @@ std::set<HeavyEffect> heavy_effects_of(const std::vector<Step>& steps) {
   return all;
 }
 
+std::uint64_t rounded_up(std::uint64_t figure, std::uint64_t step) {
+  while (figure / step >= 100) step *= 10;
+  return figure + ((step - (figure % step)) % step);
+}
+
 LaunchSnapshot snapshot_of(const Launch& launch) {
   LaunchSnapshot snapshot{as_stored(launch.name), launch.arch, launch.platform.value_or(""),
                           launch.complete};
@@ -79,6 +96,9 @@ LaunchSnapshot snapshot_of(const Launch& launch) {
     if (launch.ordered && rule_of(image) != ImageRule::after_its_dependencies)
       snapshot.libraries.insert(as_stored(image.name));
     if (image.only_opened) snapshot.only_opened.insert(as_stored(image.name));
+    if (image.load)
+      snapshot.costs[cost_key(image)] = {rounded_up(image.load->fixups, 1000),
+                                         rounded_up(image.load->swift_conformances, 100)};
     if (image.after_main) snapshot.opened_by_main.insert(as_stored(image.name));
   }
   snapshot.launch = &launch;
@@ -105,9 +125,14 @@ const Fingerprint& EventSnapshot::fingerprint() const {
 std::optional<HeavyEffect> heavy_effect_of(const Step& step, const Effect& effect) {
   const std::optional<Tag> tag = tag_of(effect);
   if (!tag || !delays_the_launch(effect)) return std::nullopt;
-  return HeavyEffect{*tag, as_stored(effect.owner.value_or(step.owner.name)),
-                     as_stored(effect.image.value_or(step.image))};
+  const Owner& owner = effect.owner ? *effect.owner : step.owner;
+  const bool is_unnamed = owner.source == "image";
+  const bool is_prebuilt = is_unnamed && owner.vendor == true;
+  return HeavyEffect{*tag, as_stored(is_prebuilt ? prebuilt_in(owner.name) : owner.name),
+                     as_stored(effect.image.value_or(step.image)), is_unnamed && !is_prebuilt};
 }
+
+std::string cost_key(const Image& image) { return is_main(image) ? "" : as_stored(image.name); }
 
 std::set<std::string> LaunchSnapshot::unseen_with(const Coverage& other) const {
   if (!covers(other, Scope::opened_libraries)) return only_opened;
@@ -123,8 +148,13 @@ bool LaunchSnapshot::lacks_code() const {
 }
 
 void LaunchSnapshot::add_hazard(Rule rule, const std::string& subject, Severity severity) {
-  Severity& highest = hazards[{rule, subject}];
+  Severity& highest = hazards[{rule, without_hashes(subject)}];
   highest = std::max(highest, severity);
+}
+
+std::optional<Severity> LaunchSnapshot::severity_of(Rule rule, const std::string& subject) const {
+  const auto listed = hazards.find({rule, without_hashes(as_stored(subject))});
+  return listed == hazards.end() ? std::nullopt : std::optional(listed->second);
 }
 
 void Snapshot::set_coverage(Coverage given) {

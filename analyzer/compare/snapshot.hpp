@@ -21,6 +21,10 @@ struct CodeSnapshot {
   std::set<EffectKey> effects;
   /// Those, and what it would do as well if no earlier event had run the code that they share.
   std::set<EffectKey> effects_if_first;
+  /// Those that no ordinary launch waits for, even if it ran first.
+  std::set<EffectKey> unlikely;
+  /// Those that every launch waits for. A baseline does not keep them.
+  std::set<EffectKey> certain;
   bool bound_reached = false;
   Fingerprint fingerprint;
   /// As `Reading::most_work`.
@@ -59,9 +63,24 @@ struct HeavyEffect {
   Tag tag = Tag::file;
   std::string owner;
   std::string image;
+  /// Nothing told the image's owners apart, so it may be any of them.
+  bool of_any_owner = false;
 
   auto operator<=>(const HeavyEffect&) const = default;
 };
+
+/// The owner of code that an image's debug information does not cover.
+inline std::string prebuilt_in(const std::string& image) { return "prebuilt code in " + image; }
+
+/// What dyld and Swift's runtime must do for an image. Each figure is rounded up to two digits or
+/// fewer, so that a baseline does not change with every build.
+struct ImageCost {
+  std::uint64_t fixups = 0;
+  std::uint64_t swift_conformances = 0;
+};
+
+/// As in `LaunchSnapshot::costs`.
+std::string cost_key(const Image& image);
 
 /// None unless it `delays_the_launch`.
 std::optional<HeavyEffect> heavy_effect_of(const Step& step, const Effect& effect);
@@ -87,6 +106,8 @@ struct LaunchSnapshot {
   std::set<std::string> opened_by_main;
   /// None if the steps after main() were not read.
   std::optional<std::set<HeavyEffect>> after_main;
+  /// By the name of each image that has figures. That of the launch's own binary is empty.
+  std::map<std::string, ImageCost> costs;
   /// What it was taken from; null in a baseline.
   const Launch* launch = nullptr;
 
@@ -98,6 +119,8 @@ struct LaunchSnapshot {
   bool is_main_image(std::string_view image) const;
   bool lacks_code() const;
   void add_hazard(Rule rule, const std::string& subject, Severity severity);
+  /// None if it does not have it.
+  std::optional<Severity> severity_of(Rule rule, const std::string& subject) const;
 };
 
 struct Snapshot {

@@ -21,7 +21,7 @@ void leave_out_tags(const LaunchSnapshot& before, const LaunchSnapshot& after, D
     if (change.launch != after.name) continue;
     keep_covered(change.gained, before.coverage);
     keep_covered(change.lost, after.coverage);
-    if (change.kind == Change::Kind::effects && change.gained.empty() && change.lost.empty())
+    if (change.kind == Change::Kind::effects && !change.changes_effects())
       change.kind = Change::Kind::heavier;
   }
   std::erase_if(diff.changes, [](const Change& change) {

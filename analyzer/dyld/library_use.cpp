@@ -77,8 +77,9 @@ const std::set<ImageId>& UseCounter::umbrella_of(ImageId image) {
 }
 
 std::optional<LibraryUse> UseCounter::use_of(ImageId image) const {
-  // The inserted libraries come before the executable.
-  if (image <= process_.program.main || process_.is_system(image) || lost_a_symbol_)
+  // The inserted libraries come before the executable. Nothing shows who needs one that interposes.
+  if (image <= process_.program.main || process_.is_system(image) || lost_a_symbol_ ||
+      process_.program.images[image].interposes)
     return std::nullopt;
   return LibraryUse{tallies_[image].symbols.size(), tallies_[image].data_symbols.size(),
                     has_resources(process_.images[image].file)};

@@ -60,13 +60,35 @@ BaselineRules::BaselineRules(const compare::Snapshot& baseline, const compare::L
     if (change.after != nullptr || now.complete) add_change(change);
   }
   for (const compare::LibraryChange& library : std::span(diff.libraries).subspan(libraries)) {
-    if (!library.added) continue;
-    const bool unseen = unseen_.contains(library.name);
+    if (library.added) add_library(library.name);
+  }
+  if (old != nullptr) add_heavier_images(*old, *now.launch);
+}
+
+void BaselineRules::add_library(const std::string& name) {
+  const bool unseen = launch_uncovered_ || unseen_.contains(name);
+  GateFinding& found = findings_.emplace_back(gate_finding(
+      Rule::new_library,
+      name + (unseen ? " loads at launch."
+                     : " is a new library at launch, which dyld must map, check and fix up."),
+      {}, {name}));
+  found.finding.image = name;
+  if (unseen) accept_as_uncovered(found);
+}
+
+void BaselineRules::add_heavier_images(const compare::LaunchSnapshot& old, const Launch& launch) {
+  for (const Image& image : launch.images) {
+    const auto cost = old.costs.find(compare::cost_key(image));
+    if (cost == old.costs.end() || !image.load) continue;
+    const std::vector<compare::Growth> growth = far_more_work(cost->second, *image.load);
+    if (growth.empty()) continue;
     findings_.push_back(gate_finding(
-        Rule::new_library,
-        library.name + (unseen ? " is opened at launch." : " is a new library at launch."), {},
-        {library.name}));
-    if (unseen) accept_as_uncovered(findings_.back());
+        Rule::heavier_image,
+        fmt::format("{} costs far more to load than in the baseline, whose figures are rounded up: "
+                    "{}.",
+                    image.name, describe(growth)),
+        {}, {image.name}));
+    findings_.back().finding.image = image.name;
   }
 }
 
@@ -139,9 +161,22 @@ void BaselineRules::add_change(const compare::Change& change) {
                     what_it_does(event)));
   }
   for (const EffectKey& effect_key : change.gained) add_effect(event, effect_key);
+  for (const EffectKey& effect_key : change.now_certain) add_certain_effect(event, effect_key);
   if (change.growth.empty()) return;
   add(Rule::heavier_event, fmt::format("{} does far more work than in the baseline: {}. {}", name,
                                        describe(change.growth), what_it_does(event)));
+  // Releases that did not tell likely work apart counted it in another way.
+  if (!covers(coverage_, Scope::likelihood)) accept_as_uncovered(findings_.back());
+}
+
+void BaselineRules::add_certain_effect(const Event& event, const EffectKey& effect_key) {
+  const std::string label = write_effect_key(effect_key);
+  findings_.push_back(gate_finding(
+      Rule::new_effect,
+      fmt::format("{} now {} {} at every launch. In the baseline, an ordinary launch did not. {}",
+                  mention(event), effect_key.tag ? "has the effect" : "swizzles", label,
+                  what_it_does(with_only(event, effect_key))),
+      {&event}, {label}, effect_key.tag.value_or(Tag::swizzle)));
 }
 
 void BaselineRules::add_effect(const Event& event, const EffectKey& effect_key) {
@@ -174,8 +209,7 @@ void BaselineRules::rate_hazard(GateFinding& hazard) const {
   const auto is_listed_as = [&](Severity severity) {
     return old_ != nullptr &&
            std::ranges::all_of(finding.subjects, [&](const std::string& subject) {
-             const auto listed = old_->hazards.find({hazard.rule, compare::as_stored(subject)});
-             return listed != old_->hazards.end() && listed->second >= severity;
+             return old_->severity_of(hazard.rule, subject) >= severity;
            });
   };
   // These two compare the images with each other, whether or not they have events.

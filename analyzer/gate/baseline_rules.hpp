@@ -16,7 +16,7 @@ class BaselineRules {
   BaselineRules(const compare::Snapshot& baseline, const compare::LaunchSnapshot* old,
                 const compare::LaunchSnapshot& now, compare::Diff& diff);
 
-  /// New, removed, renamed, moved and heavier events, new effects and new libraries.
+  /// New, removed, renamed, moved and heavier events, new effects, and new and heavier images.
   std::vector<GateFinding> take_findings() { return std::move(findings_); }
   /// A hazard fails the check unless the baseline has it at no lower a severity, or does not cover
   /// it. A fatal one always fails.
@@ -31,6 +31,9 @@ class BaselineRules {
  private:
   void add_change(const compare::Change& change);
   void add_effect(const Event& event, const EffectKey& effect_key);
+  void add_certain_effect(const Event& event, const EffectKey& effect_key);
+  void add_library(const std::string& name);
+  void add_heavier_images(const compare::LaunchSnapshot& old, const Launch& launch);
   void add_steps(const compare::LaunchSnapshot& now, compare::Diff& diff);
   void accept_as_uncovered(GateFinding& found) const;
 

@@ -3,13 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
+#include <tuple>
 #include <utility>
 
 #include "core/text.hpp"
 #include "gate/baseline_rules.hpp"
 #include "gate/violation_words.hpp"
+#include "model/first_slice.hpp"
 #include "model/gap_codes.hpp"
 #include "model/mention.hpp"
+#include "model/names.hpp"
 #include "model/reading.hpp"
 #include "premain/error.hpp"
 
@@ -27,7 +31,7 @@ bool excuses(const Allowance& allowance, const GateFinding& found) {
   const auto is_subject = [&](const std::string& subject) {
     return allowance.subjects.empty() ||
            std::ranges::any_of(allowance.subjects, [&](const std::string& pattern) {
-             return matches_glob(pattern, subject);
+             return matches_glob(without_hashes(pattern), without_hashes(subject));
            });
   };
   if (!std::ranges::all_of(found.finding.subjects, is_subject)) return false;
@@ -97,6 +101,11 @@ class Judge {
         report_.notes.push_back(fmt::format("The baseline's launch {} is gone.", old.name));
       }
     }
+    if (gate_.baseline && !covers(baseline.coverage, Rule::heavier_image))
+      report_.notes.emplace_back(
+          "The baseline is from an older release. It does not say what each image costs to load, "
+          "or which effects are unlikely, so those are not compared. Write it again.");
+    drop_repeats_in_other_slices();
     report_.notes.insert(report_.notes.end(), diff_.notes.begin(), diff_.notes.end());
     account_for_allowances();
     require_launches();
@@ -141,6 +150,27 @@ class Judge {
       unfollowed_.push_back(mention(event) +
                             (now_.launches.size() > 1 ? " in " + launch.name : ""));
     }
+  }
+
+  // One change of source shows in every slice of an xcframework.
+  void drop_repeats_in_other_slices() {
+    const auto identity_of = [](const Finding& finding) {
+      return std::tuple(finding.rule, finding.severity, finding.subjects,
+                        finding.events.empty() ? "" : finding.events.front().key);
+    };
+    std::size_t dropped = 0;
+    for (Launch& launch : report_.launches) {
+      const Launch& first = first_slice(report_, launch);
+      if (&first == &launch) continue;
+      std::map<decltype(identity_of(Finding())), std::ptrdiff_t> left;
+      for (const Finding& finding : first.findings) ++left[identity_of(finding)];
+      dropped += std::erase_if(launch.findings, [&](const Finding& finding) {
+        return !finding.fatal && left[identity_of(finding)]-- > 0;
+      });
+    }
+    if (dropped > 0)
+      report_.notes.push_back(fmt::format("Left out: {} that the first slice has too.",
+                                          counted(dropped, "finding") + " of other slices"));
   }
 
   void note_what_cannot_be_checked(const compare::LaunchSnapshot& now, const Launch& launch,
@@ -239,7 +269,8 @@ class Judge {
     const bool is_a_change = rule == Rule::new_event || rule == Rule::new_effect ||
                              rule == Rule::heavier_event || rule == Rule::new_library ||
                              rule == Rule::removed_event || rule == Rule::moved_event ||
-                             rule == Rule::renamed_event || rule == Rule::after_main_effect;
+                             rule == Rule::renamed_event || rule == Rule::after_main_effect ||
+                             rule == Rule::heavier_image;
     // The config's severity applies even to what the baseline has.
     const auto set = gate_.policy.severities.find(rule);
     const bool always_fails =

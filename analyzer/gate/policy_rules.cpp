@@ -156,11 +156,13 @@ bool matches_event(std::string_view pattern, const Event& event) {
   const auto matches = [&](const std::optional<std::string>& name) {
     return name && matches_glob(pattern, *name);
   };
-  return matches(event.name) || matches(event.symbol) || matches_glob(pattern, event.key) ||
+  return matches(event.name) || matches(event.symbol) ||
+         matches_glob(without_hashes(pattern), without_hashes(event.key)) ||
          (event.name && event.name->ends_with("()") &&
           matches(event.name->substr(0, event.name->size() - 2))) ||
          (event.name && !is_load(event.kind) &&
-          matches_glob(portable_spelling(pattern), portable_spelling(*event.name)));
+          matches_glob(portable_spelling(without_hashes(pattern)),
+                       portable_spelling(without_hashes(*event.name))));
 }
 
 std::vector<std::string> unknown_budgets(const Policy& policy, const Launch& launch) {

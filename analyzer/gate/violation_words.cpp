@@ -4,8 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "core/text.hpp"
+#include "model/names.hpp"
 #include "model/reading.hpp"
 #include "swift_names/demangle.hpp"
 
@@ -23,8 +25,7 @@ void add_new(Names& names, std::string name) {
 // The heaviest first, and those that wait for later last.
 Names calls_of(const Event& event, std::vector<Effect> effects) {
   std::ranges::stable_sort(effects, std::greater(), [](const Effect& effect) {
-    const std::optional<Tag> tag = tag_of(effect);
-    return std::pair(!effect.deferred, tag ? row_of(*tag).weight : Weight::trivial);
+    return std::tuple(!effect.deferred, is_waited_for(effect), weight_of(effect));
   });
   Names calls;
   for (const Effect& effect : effects)
@@ -97,7 +98,7 @@ AllowEntry allow_entry_for(const GateFinding& found) {
     keys.push_back("owner: " + pattern_for(event->owner.name));
     exact = false;
   } else if (event != nullptr) {
-    keys.push_back("event: " + pattern_for(event->name.value_or(event->key)));
+    keys.push_back("event: " + pattern_for(without_hashes(event->name.value_or(event->key))));
     exact = event->name.has_value();
   }
   if (found.effect) keys.push_back(fmt::format("effect: {}", name_of(*found.effect)));

@@ -20,6 +20,7 @@ void find_category_clashes(const Scene& scene, Findings& out) {
     std::string preface;
     std::vector<std::string> first;
     std::vector<std::string> subjects;
+    ImageId image = 0;
   };
   std::map<std::string, Group> groups;
   for (const predict::Clash& clash : scene.evidence.clashes) {
@@ -41,7 +42,8 @@ void find_category_clashes(const Scene& scene, Findings& out) {
                         clash[i].method.address.value_or(0), scene.process.name(clash[i].image));
       }
     }
-    Group& group = groups.try_emplace(key, Group{preface, versions}).first->second;
+    Group& group =
+        groups.try_emplace(key, Group{preface, versions, {}, clash.front().image}).first->second;
     const predict::Implementation& winner = clash.front();
     group.subjects.push_back(method_name(winner.side == predict::Side::classes,
                                          class_name(winner.holder.name), std::nullopt,
@@ -56,8 +58,9 @@ void find_category_clashes(const Scene& scene, Findings& out) {
         group.preface, group.first.front(), listed({group.first.begin() + 1, group.first.end()}, 4),
         others.empty() ? "" : fmt::format(" The same holds for {}.", listed(others, 3)),
         row_of(Rule::category_clash).fix);
-    out.push_back(
-        make_finding(Rule::category_clash, std::move(message), std::move(group.subjects)));
+    out.push_back(in_image(
+        scene.process.name(group.image),
+        make_finding(Rule::category_clash, std::move(message), std::move(group.subjects))));
   }
 }
 

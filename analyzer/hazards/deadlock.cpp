@@ -61,7 +61,7 @@ Finding describe(const Scene& scene, std::size_t index, const code::FoundAct& ac
   finding.message = fmt::format(
       "{} {}{}. The app hangs or traps before main(){}. {}", scene.refer_to_all({index}, finding),
       swift_names::demangle_words(what), is_once || path.empty() ? "" : ", in " + path.back(),
-      act.route.certain ? "" : ", " + scene.condition(act.route), fix);
+      act.route.certain ? "" : ", " + swift_names::demangle_words(act.route.condition), fix);
   return finding;
 }
 

@@ -29,6 +29,7 @@ void find_duplicate_classes(const Scene& scene, Findings& out) {
   for (auto& [images, shared] : by_images) {
     std::ranges::sort(shared.classes);
     Finding finding = make_finding(Rule::duplicate_class, {}, shared.classes);
+    finding.image = program.images[std::max(images.first, images.second)].name;
     const std::string events = scene.refer_to_all(shared.loads, finding);
     finding.message = fmt::format(
         "{0} and {1} both define {2}: {3}. Each image uses its own copy, with its own statics, and "

@@ -65,8 +65,6 @@ struct Scene {
   std::function<NamedMethod(const predict::Implementation&)> describe;
   /// For the path of an act or of an early use.
   std::function<std::vector<std::string>(const code::Path&)> name_path;
-  /// "only if ...", for a route that is not certain.
-  std::function<std::string(const code::Route&)> condition;
   /// The hazards of loading are for what this brings; without it, for what loads with the
   /// executable.
   const dyld::OpenedByMain* opened = nullptr;

@@ -104,6 +104,7 @@ void find_instrumented_images(const Scene& scene, Findings& out) {
                                  listed(images, 4), images.size() == 1 ? "has" : "have",
                                  listed(names), row_of(Rule::instrumented).fix, listed(settings)),
                      images);
+    finding.image = images.front();
     if (macho::is_simulator(process.binary(process.program.main).commands.platforms))
       finding.severity = Severity::note;
     out.push_back(std::move(finding));

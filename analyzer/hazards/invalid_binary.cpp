@@ -29,6 +29,7 @@ Finding describe_refusal(const dyld::Process& process, ImageId image, bool requi
                    fmt::format("{} {}. {}{} {}{}. {}", process.name(image), refusal.fault,
                                condition, condition == "So" ? "" : ",", result, quote, refusal.fix),
                    {fmt::format("{}: {}", process.name(image), refusal.check)});
+  finding.image = process.name(image);
   // A lone library's app may not support the old systems that refuse it.
   const bool depends_on_the_app = !process.is_executable() &&
                                   refusal.versions.end != deployment.versions.end &&

@@ -100,6 +100,7 @@ void find_invalid_signatures(const Scene& scene, Findings& out) {
                     is_required ? ending : "The link is weak, so dyld may go on without it after",
                     fault.message, fault.fix),
         names);
+    finding.image = names.front();
     out.push_back((is_required ? as_fatal : as_warning)(std::move(finding), std::nullopt));
   }
 }

@@ -67,7 +67,9 @@ Finding describe_missing(const dyld::Process& process, const dyld::MissingLibrar
   const std::string message =
       fmt::format("{} needs {}, {}. {}. {}", process.name(library.needed_by), library.name, cause,
                   not_loaded, fix_for(process, library));
-  return as_fatal(make_finding(Rule::missing_library, std::string(trim(message)), {library.name}));
+  return as_fatal(
+      in_image(process.name(library.needed_by),
+               make_finding(Rule::missing_library, std::string(trim(message)), {library.name})));
 }
 
 // Such a library was loaded all the same, so that the order is whole.
@@ -83,7 +85,8 @@ void add_misnamed(const dyld::Process& process, ImageId image, std::set<std::str
     const std::string start = fmt::format("{} needs {}", process.name(image), name);
     const std::string& path =
         process.images[process.program.images[image].links[i].image.value()].path;
-    Finding finding = make_finding(Rule::missing_library, {}, {name});
+    Finding finding =
+        in_image(process.name(image), make_finding(Rule::missing_library, {}, {name}));
     if (dependency.other_case) {
       finding.message = fmt::format(
           "{}, but the file is {}, in another letter case. Unlike a Mac, this OS minds that, so "
@@ -157,7 +160,7 @@ void find_absent_system_libraries(const Scene& scene, Findings& out) {
   for (const auto& [key, alike] : groups) {
     const dyld::AbsentSystemLibrary& library = *alike.front();
     const std::optional<std::string> where = only_on(process, library.absence);
-    Finding finding = make_finding(Rule::missing_library);
+    Finding finding = in_image(process.name(library.image), make_finding(Rule::missing_library));
     for (const dyld::AbsentSystemLibrary* each : alike) finding.subjects.push_back(each->name);
     // Apple has an installer that gives an older macOS the first Swift libraries, for tools like
     // it.

@@ -74,7 +74,7 @@ Finding describe_alike(const dyld::Process& process,
   const bool flat = first.cause != Cause::not_exported && !of_the_system;
   const std::optional<std::string> where =
       of_the_system ? only_on(process, first.absence) : std::nullopt;
-  Finding finding = make_finding(Rule::missing_symbol);
+  Finding finding = in_image(process.name(first.image), make_finding(Rule::missing_symbol));
   std::vector<std::string> names;
   for (const UnboundImport* import : imports) {
     finding.subjects.push_back(function_name(import->name));

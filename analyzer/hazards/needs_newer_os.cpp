@@ -86,6 +86,7 @@ void find_newer_libraries(const Scene& scene, Findings& out) {
                                  spelled(deployment.os, promised), macho::spelled(needed),
                                  row_of(Rule::needs_newer_os).fix),
                      names));
+    out.back().image = names.front();
   }
   check_info_plist(scene, deployment, out);
 }

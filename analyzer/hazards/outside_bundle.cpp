@@ -25,6 +25,7 @@ Finding describe_outside(const dyld::Process& process, ImageId image, const std:
                       ? ""
                       : ", give it an install name that begins with @rpath, and link again"),
       {name});
+  finding.image = process.name(image);
   return simulator || installed ? as_warning(std::move(finding)) : as_fatal(std::move(finding));
 }
 

@@ -28,7 +28,8 @@ void find_repeated_initializes(const Scene& scene, Findings& out) {
   for (const auto& [inheritance, methods] : evidence.repeated) {
     const auto [name, owner] = scene.describe(inheritance.body);
     const std::string cls = class_name(inheritance.body.holder.name);
-    Finding finding = make_finding(Rule::repeated_initialize, {}, {cls});
+    Finding finding = in_image(scene.process.name(inheritance.body.image),
+                               make_finding(Rule::repeated_initialize, {}, {cls}));
     scene.refer_to_all(triggers[inheritance.body.location().value_or(Location())], finding);
     finding.message = fmt::format(
         "{} ({}) swizzles {} with no check of self and no once, and is inherited by {}. It can run "

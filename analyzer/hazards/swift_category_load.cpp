@@ -58,6 +58,7 @@ class SwiftLoads {
            std::vector<Finding>& out) const {
     Finding finding = make_finding(Rule::swift_category_load, {}, {std::move(subject)});
     std::string owner = program_.images[std::get<1>(key)].name;
+    finding.image = owner;
     if (const auto found = events_.find(key); found != events_.end()) {
       finding.events.push_back({found->second->key, found->second->position});
       owner = found->second->owner.name;

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "hazards/hazards.hpp"
+#include "swift_names/demangle.hpp"
 
 namespace premain::hazards {
 
@@ -43,7 +44,7 @@ void find_unknown_selectors(const Scene& scene, Findings& out) {
         "selector\"{}. "
         "If a category in a static library has it, add -ObjC to Other Linker Flags.",
         scene.refer_to_all(events, finding), events.size() == 1 ? "calls" : "call", method,
-        route.certain ? "" : ", " + scene.condition(route));
+        route.certain ? "" : ", " + swift_names::demangle_words(route.condition));
     out.push_back(
         (fatal.contains(method) ? as_fatal : as_warning)(std::move(finding), std::nullopt));
   }

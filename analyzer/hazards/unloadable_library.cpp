@@ -29,12 +29,14 @@ void find_unloadable_libraries(const Scene& scene, Findings& out) {
             library.path, listed(missing, 4),
             of_symbols ? "Symbol not found" : "Library not loaded"),
         missing);
+    finding.image = leaf_name(library.path);
     finding.scope = name_of(Scope::unlinked_libraries);
     out.push_back(as_warning(std::move(finding)));
   }
   for (const dyld::FailingLazyLoad& load : scene.process.failing_lazy_loads) {
     const std::optional<std::size_t> user = scene.surely_binds(load.library);
-    Finding finding = make_finding(Rule::missing_library, {}, {load.library});
+    Finding finding = in_image(scene.process.name(load.flag.image),
+                               make_finding(Rule::missing_library, {}, {load.library}));
     finding.message = fmt::format(
         "{} loads {} lazily, but that {}. dyld aborts the app with \"lazy load of '{}' failed\" at "
         "its first use{}. Embed the version that it was built against.",

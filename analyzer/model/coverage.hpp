@@ -23,7 +23,8 @@ enum class Scope : std::uint8_t {
   info_plist,
   waits,
   summaries,
-  opened_by_main
+  opened_by_main,
+  likelihood,
 };
 
 struct ScopeRow {
@@ -44,6 +45,7 @@ inline constexpr auto scope_table = std::to_array<ScopeRow>({
     {Scope::waits, "waits", Needs::code},
     {Scope::summaries, "summaries", Needs::code},
     {Scope::opened_by_main, "opened-by-main", Needs::code},
+    {Scope::likelihood, "likelihood", Needs::code},
 });
 static_assert(is_in_enum_order(scope_table));
 

@@ -61,20 +61,21 @@ static_assert(is_in_enum_order(tag_table));
 
 constexpr const TagRow& row_of(Tag tag) { return tag_table.at(static_cast<std::size_t>(tag)); }
 constexpr std::string_view name_of(Tag tag) { return row_of(tag).name; }
-/// Setting up windows and views is what a delegate is for, and Swift's casts are all over its code.
-constexpr Weight weight_after_main(Tag tag, std::string_view call) {
-  return tag == Tag::ui || (tag == Tag::class_scan && call.starts_with("swift_"))
-             ? Weight::light
-             : row_of(tag).weight;
-}
 /// None for a tag of a later release, which a saved report can hold.
 inline std::optional<Tag> tag_of(const Effect& effect) { return id_named(tag_table, effect.tag); }
 
-/// Whether an effect of a step holds up an ordinary launch.
-inline bool delays_the_launch(const Effect& effect) {
+/// Whether an ordinary launch waits for it.
+inline bool is_waited_for(const Effect& effect) {
+  return !effect.deferred && effect.likely.value_or(true);
+}
+
+inline Weight weight_of(const Effect& effect) {
   const std::optional<Tag> tag = tag_of(effect);
-  return tag && weight_after_main(*tag, effect.call) == Weight::heavy && !effect.deferred &&
-         effect.likely == true;
+  return effect.weight.value_or(tag ? row_of(*tag).weight : Weight::trivial);
+}
+
+inline bool delays_the_launch(const Effect& effect) {
+  return is_waited_for(effect) && weight_of(effect) == Weight::heavy;
 }
 
 }  // namespace premain

@@ -78,6 +78,24 @@ std::optional<std::string> swift_metadata_name(std::string_view text) {
   return std::nullopt;
 }
 
+// Of the hash or number that `text` begins with, with its prefix; 0 if there is none.
+std::size_t varying_length(std::string_view text, bool is_rust_v0) {
+  constexpr std::string_view base_62 =
+      "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+  const auto run_after = [&](std::string_view prefix, std::size_t base) {
+    if (!text.starts_with(prefix)) return std::size_t{0};
+    return std::min(text.find_first_not_of(base_62.substr(0, base), prefix.size()), text.size());
+  };
+  constexpr std::size_t rust_hash = 19;
+  if (run_after("::h", 16) == rust_hash || run_after("17h", 16) == rust_hash) return rust_hash;
+  if (const std::size_t end = run_after("$_", 10); end > 2) return end;
+  if (!is_rust_v0) return 0;
+  // A crate's hash, or a back-reference, which is an offset and so moves with a hash's length.
+  const std::size_t reference = run_after("B", 62);
+  const std::size_t end = reference > 0 && reference <= 3 ? reference : run_after("Cs", 62);
+  return end > 0 && text.substr(end).starts_with('_') ? end + 1 : 0;
+}
+
 }  // namespace
 
 std::string function_name(std::string_view symbol) {
@@ -119,6 +137,17 @@ std::string_view without_counters(std::string_view symbol) {
     }
     symbol = symbol.substr(0, last);
   }
+}
+
+std::string without_hashes(std::string_view name) {
+  const bool is_rust_v0 = name.starts_with("_RN") || name.find(":_RN") != std::string_view::npos;
+  std::string kept;
+  while (!name.empty()) {
+    const std::size_t length = varying_length(name, is_rust_v0);
+    if (length == 0 || name.front() == '$') kept += name.substr(0, length == 0 ? 1 : 2);
+    name.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return kept;
 }
 
 std::string class_name(std::string_view runtime_name) {

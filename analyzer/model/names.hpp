@@ -23,6 +23,10 @@ std::string portable_spelling(std::string_view name);
 /// `__cxx_global_var_init.12`, `setUp.llvm.8712`, `_ZL5setUpv.__uniq.3301`.
 std::string_view without_counters(std::string_view symbol);
 
+/// A name or a key without the hashes and numbers that stand within it: Rust's
+/// `::h0123456789abcdef` and its crates' hashes, and the number of clang's unnamed type `$_7`.
+std::string without_hashes(std::string_view name);
+
 /// `_TtC3App4Cart` becomes `App.Cart`. Other names stay as they are.
 std::string class_name(std::string_view runtime_name);
 

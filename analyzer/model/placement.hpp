@@ -101,4 +101,10 @@ constexpr bool is_load(EventKind kind) {
   return kind == EventKind::class_load || kind == EventKind::category_load;
 }
 
+/// The executable, or the library or archive that was given alone.
+inline bool is_main(const Image& image) {
+  return rule_of(image).value_or(ImageRule::after_its_dependencies) ==
+         ImageRule::after_its_dependencies;
+}
+
 }  // namespace premain

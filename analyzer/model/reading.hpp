@@ -2,9 +2,14 @@
 
 // How much of an event's work a report can vouch for.
 
+#include <string_view>
+
 #include "premain/report.hpp"
 
 namespace premain {
+
+/// The `condition` of an effect whose tests have no words. People are not shown it.
+constexpr std::string_view unnamed_condition = "only on some paths";
 
 inline bool may_do_more(const Event& event) {
   if (!event.reading) return false;

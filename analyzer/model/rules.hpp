@@ -49,6 +49,7 @@ enum class Rule : std::uint8_t {
   broken_bundle,
   always_crashes,
   after_main_effect,
+  heavier_image,
 };
 
 /// What a rule's findings are made from.
@@ -97,11 +98,11 @@ inline constexpr auto rule_table = std::to_array<RuleRow>({
    "An event is not in the baseline.",
    "If it is meant, write the baseline again, or allow it with a reason."},
   {Rule::new_effect, "new-effect", Severity::error, Needs::gate,
-   "An event has an effect or a swizzle that it does not have in the baseline.",
+   "An event has an effect or a swizzle that it does not have in the baseline, or that was unlikely there and is now certain.",
    "If it is meant, write the baseline again, or allow it with a reason."},
-  {Rule::new_library, "new-library", Severity::note, Needs::gate,
+  {Rule::new_library, "new-library", Severity::error, Needs::gate,
    "A library loads at launch that is not in the baseline.",
-   "If it is meant, write the baseline again."},
+   "If it is meant, write the baseline again, or allow it with a reason."},
   {Rule::removed_event, "removed-event", Severity::note, Needs::gate,
    "An event of the baseline no longer runs.",
    "Write the baseline again, so that the event cannot come back unseen."},
@@ -176,7 +177,10 @@ inline constexpr auto rule_table = std::to_array<RuleRow>({
    "Remove the cause, or do that work after launch."},
   {Rule::after_main_effect, "after-main-effect", Severity::error, Needs::gate,
    "main() or a launch callback has a likely, heavy effect that it does not have in the baseline.",
-   "Do that after the first frame. If it is meant, write the baseline again, or allow it with a reason."},
+   "If it must happen during the launch, write the baseline again, or allow it with a reason."},
+  {Rule::heavier_image, "heavier-image", Severity::warning, Needs::gate,
+   "An image has far more fixups or Swift conformances than in the baseline.",
+   "If it is meant, write the baseline again."},
 });
 // clang-format on
 static_assert(is_in_enum_order(rule_table));
@@ -196,6 +200,11 @@ inline Finding make_finding(Rule rule, std::string message = {},
           std::move(message),
           {},
           std::move(subjects)};
+}
+
+inline Finding in_image(std::string image, Finding finding) {
+  finding.image = std::move(image);
+  return finding;
 }
 
 /// Marks a finding as one that ends the launch.

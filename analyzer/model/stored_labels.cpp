@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "core/text.hpp"
+#include "model/names.hpp"
 
 namespace premain {
 namespace {
@@ -30,7 +31,9 @@ std::string write_key(const EventKey& key, std::string_view image) {
 
 EventKey read_key(std::string_view text) {
   const std::string_view name = text.substr(text.find(':') + 1);
-  return {text.starts_with(load_prefix), std::string(name.starts_with(unnamed_in) ? "" : name)};
+  if (text.starts_with(load_prefix))
+    return {true, std::string(name.starts_with(unnamed_in) ? "" : name)};
+  return {false, name.starts_with(unnamed_in) ? "" : without_hashes(name)};
 }
 
 std::strong_ordering EffectKey::operator<=>(const EffectKey& other) const {

@@ -29,6 +29,27 @@ const auto* at(const Map& map, std::uint64_t address) {
   return found == map.end() ? nullptr : &found->second;
 }
 
+// An archive may be a vendor's with the paths of the vendor's own machine in it.
+std::optional<bool> is_a_vendors(const LinkMap::Entry* mapped, const SourcePlace* dwarf,
+                                 const SourcePlace* stabs, bool has_debug_information) {
+  std::vector<std::string_view> objects;
+  std::vector<std::string_view> sources;
+  if (mapped != nullptr) objects.emplace_back(mapped->object);
+  if (stabs != nullptr) objects.emplace_back(stabs->object);
+  if (stabs != nullptr) sources.emplace_back(stabs->unit);
+  if (dwarf != nullptr) sources.insert(sources.end(), {dwarf->unit, dwarf->unit_as_given});
+  const auto is_in_a_package = [](std::string_view path) {
+    return owner_of_source(path).has_value();
+  };
+  if (std::ranges::any_of(objects, is_in_a_package) ||
+      std::ranges::any_of(sources, is_in_a_package))
+    return true;
+  if (sources.empty()) return has_debug_information ? std::optional(true) : std::nullopt;
+  const bool archived =
+      std::ranges::any_of(objects, [](std::string_view path) { return path.ends_with(')'); });
+  return archived ? std::nullopt : std::optional(false);
+}
+
 // The first source that names a pod or a library gives the owner. If none does, the code is the
 // image's own, and the first source that knows the function is credited.
 Owner choose_owner(Owner owner, const LinkMap::Entry* mapped, const SourcePlace* dwarf,
@@ -97,6 +118,7 @@ class OriginSources {
       for (const auto& [address, symbols] : found.by_address) {
         for (const std::string_view symbol : symbols) add_symbol(address, symbol);
       }
+      has_debug_information_ = has_debug_information_ || found.has_debug_map;
       if (found.has_debug_map) stabs_ = read_debug_map(table, macho::AddressSet(events_));
     } catch (const Malformed& problem) {
       gap(GapCode::damaged_symbols,
@@ -107,6 +129,7 @@ class OriginSources {
   void add_dwarf(const macho::Binary& file) {
     try {
       if (!events_.empty()) dwarf_ = read_dwarf(file, events_);
+      has_debug_information_ = true;
     } catch (const Malformed& problem) {
       gaps_.push_back(damaged_dwarf(name_, problem));
     }
@@ -144,6 +167,10 @@ class OriginSources {
       if (entries == nullptr) entries = &none;
       origin.owner = choose_owner(fallback_, entries->empty() ? nullptr : &entries->front(),
                                   at(dwarf_, address), at(stabs_, address));
+      if (!fallback_.object)
+        origin.owner.vendor =
+            is_a_vendors(entries->empty() ? nullptr : &entries->front(), at(dwarf_, address),
+                         at(stabs_, address), has_debug_information_);
       if (entries->size() < 2) continue;
       for (const LinkMap::Entry& entry : *entries) {
         if (entry.object == entries->front().object) continue;
@@ -172,6 +199,7 @@ class OriginSources {
   std::map<std::uint64_t, std::vector<LinkMap::Entry>> mapped_;
   SourcePlaces dwarf_;
   SourcePlaces stabs_;
+  bool has_debug_information_ = false;
 };
 
 }  // namespace

@@ -16,11 +16,9 @@ std::string advice_markdown(const Report& report);
 
 /// What goes before all advice, if a launch would crash.
 std::optional<std::string> crash_caveat(const Report& report);
-/// What must be said before any advice: that the launch aborts, or was not read whole.
+/// What must be said before any advice: that it is a debug build, or was not read whole.
 std::vector<std::string> advice_caveats(const Report& report);
 /// "heavy", "heavy, conditional" or "3.2 ms".
 std::string standing_of(const advice::Advice& item);
-/// Without what another slice of the same SDK, or another launch, has said already.
-std::vector<advice::Advice> distinct_advice(const Report& report);
 
 }  // namespace premain::report

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <set>
-
 #include "report/advice_report.hpp"
 #include "report/launch_verdict.hpp"
 #include "report/words.hpp"
@@ -16,9 +14,9 @@ std::optional<std::string> crash_caveat(const Report& report) {
 
 std::vector<std::string> advice_caveats(const Report& report) {
   std::vector<std::string> caveats;
-
   for (const Launch& launch : report.launches) {
-    for (const Gap& gap : launch.gaps) {
+    if (const std::optional<std::string> line = debug_build_line(launch)) caveats.push_back(*line);
+    for (const Gap& gap : gaps_to_show(launch)) {
       if (gap.affects != Affects::names)
         caveats.push_back("The list may be incomplete: " + gap.message);
     }
@@ -33,15 +31,6 @@ std::vector<std::string> advice_caveats(const Report& report) {
 std::string standing_of(const advice::Advice& item) {
   if (item.measured_ns) return advice::format_time(*item.measured_ns);
   return fmt::format("{}{}", name_of(item.weight), item.certain ? "" : ", conditional");
-}
-
-std::vector<advice::Advice> distinct_advice(const Report& report) {
-  std::vector<advice::Advice> items = advice::advise(report);
-  std::set<std::pair<std::string, std::string>> seen;
-  std::erase_if(items, [&](const advice::Advice& item) {
-    return !seen.emplace(item.title, item.owner.value_or("")).second;
-  });
-  return items;
 }
 
 }  // namespace premain::report

@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <map>
 #include <set>
 
 #include "core/text.hpp"
@@ -60,25 +62,19 @@ std::string describe(const Loss& loss) {
 }
 
 TagLists tag_lists(const std::vector<const Effect*>& effects) {
-  std::set<std::string_view> always;
-  std::set<std::string_view> maybe;
-  std::set<std::string_view> later;
+  constexpr std::array lists{&TagLists::certain, &TagLists::likely, &TagLists::unlikely,
+                             &TagLists::deferred};
+  std::map<std::string_view, std::size_t> list_of_tag;
   for (const Effect* effect : effects) {
-    if (effect->deferred) {
-      later.insert(effect->tag);
-    } else if (effect->certain.value_or(true)) {
-      always.insert(effect->tag);
-    } else {
-      maybe.insert(effect->tag);
-    }
+    std::size_t list = effect->likely.value_or(true) ? 1 : 2;
+    if (effect->certain.value_or(true)) list = 0;
+    if (effect->deferred) list = 3;
+    std::size_t& first = list_of_tag.try_emplace(effect->tag, list).first->second;
+    first = std::min(first, list);
   }
-  for (const std::string_view tag : maybe) later.erase(tag);
-  for (const std::string_view tag : always) {
-    maybe.erase(tag);
-    later.erase(tag);
-  }
-  return {
-      {always.begin(), always.end()}, {maybe.begin(), maybe.end()}, {later.begin(), later.end()}};
+  TagLists tags;
+  for (const auto& [tag, list] : list_of_tag) (tags.*lists.at(list)).emplace_back(tag);
+  return tags;
 }
 
 TagLists tag_lists(const Event& event) {
@@ -89,7 +85,7 @@ TagLists tag_lists(const Event& event) {
 }
 
 std::string effect_tags(const TagLists& tags) {
-  return all_effect_tags({tags.certain, tags.conditional});
+  return all_effect_tags({tags.certain, tags.likely, tags.unlikely});
 }
 
 std::string all_effect_tags(const TagLists& tags) {
@@ -98,7 +94,8 @@ std::string all_effect_tags(const TagLists& tags) {
     if (!some.empty()) parts.push_back(fmt::format("{}{}", label, fmt::join(some, ", ")));
   };
   add("", tags.certain);
-  add("maybe: ", tags.conditional);
+  add("likely: ", tags.likely);
+  add("unlikely: ", tags.unlikely);
   add("deferred: ", tags.deferred);
   return fmt::format("{}", fmt::join(parts, "; "));
 }

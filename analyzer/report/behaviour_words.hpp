@@ -27,13 +27,14 @@ std::string describe(const Loss& loss);
 /// Each tag once, in the first list that it belongs to.
 struct TagLists {
   std::vector<std::string> certain;
-  std::vector<std::string> conditional;
+  std::vector<std::string> likely;
+  std::vector<std::string> unlikely;
   std::vector<std::string> deferred;
 };
 TagLists tag_lists(const std::vector<const Effect*>& effects);
 TagLists tag_lists(const Event& event);
 
-/// "file; maybe: thread, lock".
+/// "file; likely: thread; unlikely: lock".
 std::string effect_tags(const TagLists& tags);
 /// The same, with "; deferred: ui".
 std::string all_effect_tags(const TagLists& tags);
@@ -45,7 +46,7 @@ std::vector<const Swizzle*> hooked_methods(const Event& event);
 std::vector<Opening> openings_of(const Event& event);
 bool can_change_the_order(const Opening& opening);
 
-/// "heavy" or "3.2 ms", then its tags: "heavy: file; maybe: lock". Empty if its code was not read.
+/// "heavy" or "3.2 ms", then its tags: "heavy: file; likely: lock". Empty if its code was not read.
 std::string cost_of(const Event& event);
 
 /// `uses "a" and "b"`; empty unless the event has no name to tell what it is.

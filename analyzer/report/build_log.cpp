@@ -24,7 +24,8 @@ const Owner* source_of(const Annotation& annotation) {
 std::string last_line(const Report& report, const Judged& judged) {
   const std::string line =
       judged ? verdict_line(report, *judged)
-             : crash_line(report).value_or(launch_summary(report.launches.front()));
+             : crash_line(report).value_or(fmt::format("{}. {}", no_crash_words(report),
+                                                       launch_summary(report.launches.front())));
   return printable("premain: " + line);
 }
 
@@ -32,6 +33,18 @@ std::string github_data(std::string_view text) { return replace_all(text, "%", "
 
 std::string github_property(std::string_view text) {
   return replace_all(replace_all(github_data(printable(text)), ":", "%3A"), ",", "%2C");
+}
+
+std::vector<Annotation> as_many_as_github_shows(const std::vector<Annotation>& all) {
+  constexpr std::size_t most_of_a_level = 10;
+  std::vector<Annotation> shown;
+  for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
+    std::vector<Annotation> level = all;
+    std::erase_if(level, [&](const Annotation& each) { return each.severity != severity; });
+    keep_the_worst(level, most_of_a_level, "a step");
+    shown.insert(shown.end(), level.begin(), level.end());
+  }
+  return shown;
 }
 
 }  // namespace
@@ -46,20 +59,23 @@ std::string xcode_lines(const Report& report, const Judged& judged) {
   };
   std::string text;
   for (const Annotation& annotation : annotations(report, judged)) {
+    std::string place;
     if (const Owner* owner = source_of(annotation)) {
-      text += fmt::format("{}:{}: ", replace_all(printable(owner->file.value_or("")), ":", "\\x3a"),
+      place = fmt::format("{}:{}: ", replace_all(printable(owner->file.value_or("")), ":", "\\x3a"),
                           owner->line.value_or(1));
     }
-    text +=
-        fmt::format("{}: {} [{}]\n", name_of(annotation.severity),
-                    defused(message_of(report, annotation)), defused(printable(annotation.rule)));
+    // Xcode passes over a line that has a quote before its severity.
+    const bool leads = place.find_first_of("'\"") == std::string::npos;
+    text += fmt::format("{}{}: {}{} [{}]\n", leads ? place : "", name_of(annotation.severity),
+                        leads ? "" : place, defused(message_of(report, annotation)),
+                        defused(printable(annotation.rule)));
   }
   return text + defused(last_line(report, judged)) + "\n";
 }
 
 std::string github_annotations(const Report& report, const Judged& judged) {
   std::string text;
-  for (const Annotation& annotation : annotations(report, judged)) {
+  for (const Annotation& annotation : as_many_as_github_shows(annotations(report, judged))) {
     std::string properties;
     if (const Owner* owner = source_of(annotation)) {
       properties = fmt::format("file={},line={},", github_property(owner->file.value_or("")),

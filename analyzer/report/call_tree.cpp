@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "model/effect_tags.hpp"
+#include "model/reading.hpp"
 #include "report/behaviour_words.hpp"
 
 namespace premain::report {
@@ -13,12 +14,15 @@ namespace {
 template <class Call>
 Outcome outcome_for(const Call& call, const std::string& text) {
   Outcome outcome{.text = text, .path = call.path};
+  const bool has_words = call.condition && call.condition != unnamed_condition;
   if (call.deferred) {
     outcome.likelihood = Likelihood::deferred;
-    outcome.condition = "deferred" + (call.condition ? ", " + *call.condition : "");
+    outcome.condition = "deferred" + (has_words ? ", " + call.condition.value_or("") : "");
   } else if (!call.certain.value_or(true)) {
     outcome.likelihood = Likelihood::conditional;
-    outcome.condition = call.condition.value_or("maybe");
+    outcome.condition = call.likely.value_or(true) ? "likely" : "unlikely";
+    if (has_words)
+      outcome.condition = (call.likely == false ? "unlikely, " : "") + call.condition.value_or("");
   }
   return outcome;
 }

@@ -51,16 +51,19 @@ std::string verdict_line(const Report& report, const gate::Judgement& judgement)
                      counted(judgement.excused_crashes, "crash", "crashes"));
 }
 
+std::optional<std::string> no_crash_line(const Report& report, const gate::Judgement& judgement) {
+  if (crash_line(report) || judgement.excused_crashes > 0) return std::nullopt;
+  return no_crash_words(report) + ".";
+}
+
 std::string diff_summary(const compare::Diff& diff) {
   std::map<Change::Kind, std::size_t> counts;
   std::size_t renamed = 0;
   const auto counts_here = [&](const auto& change) {
     return !diff.other_slices.contains(change.launch);
   };
-  for (const Change& change : diff.changes) {
-    if (has_a_row(change) && counts_here(change))
-      ++(change.other_name != nullptr ? renamed : counts[change.kind]);
-  }
+  for (const Change* change : diff.counted_changes())
+    ++(change->other_name != nullptr ? renamed : counts[change->kind]);
   std::vector<std::string> parts;
   const auto add = [&](std::size_t count, std::string_view what) {
     parts.push_back(fmt::format(
@@ -133,6 +136,8 @@ std::string change_detail(const Change& change) {
       !cost_of(*change.after->event).empty())
     parts.push_back(cost_of(*change.after->event));
   if (!change.gained.empty()) parts.push_back("gains " + listed(labels_of(change.gained)));
+  if (!change.now_certain.empty())
+    parts.push_back("now always has " + listed(labels_of(change.now_certain)));
   if (!change.lost.empty()) parts.push_back("loses " + listed(labels_of(change.lost)));
   if (change.by_count) parts.emplace_back("known only by count");
   return fmt::format("{}", fmt::join(parts, "; "));
@@ -146,7 +151,7 @@ std::string_view allow_lead_in(const Finding& finding) {
 bool adds_work(const Change& change) {
   const bool is_new = change.kind == Change::Kind::added && change.other_name == nullptr;
   return is_new || change.kind == Change::Kind::converted || !change.gained.empty() ||
-         !change.growth.empty();
+         !change.now_certain.empty() || !change.growth.empty();
 }
 
 int importance(const Change* change) {
@@ -184,6 +189,7 @@ Annotation annotation_of(const Launch& launch, const Finding& finding) {
                   finding.events.empty() ? nullptr : find_event(launch, finding.events.front()),
                   fmt::format("{}", fmt::join(finding.subjects, ", "))};
   made.is_crash = is_crash(finding);
+  made.image = made.event != nullptr ? made.event->image : finding.image;
   if (is_crash(finding)) made.message.insert(0, crash_label(finding) + ": ");
   if (finding.accept_command) made.message += " To accept it, run: " + *finding.accept_command;
   if (finding.allow_entry)
@@ -206,8 +212,8 @@ std::vector<Annotation> annotations(const Report& report, const Judged& judged) 
     for (const Gap& gap : launch.gaps) {
       const bool order = gap.affects == Affects::order;
       all.push_back({&launch, order ? "incomplete" : "gap",
-                     order ? Severity::error : Severity::note, gap.message, nullptr, gap.code,
-                     true});
+                     order ? Severity::error : Severity::note, gap.message, nullptr, gap.code, true,
+                     false, gap.image});
       explained = explained || order;
     }
   }
@@ -219,6 +225,26 @@ std::vector<Annotation> annotations(const Report& report, const Judged& judged) 
   }
   std::ranges::stable_partition(all, &Annotation::is_crash);
   return all;
+}
+
+void keep_the_worst(std::vector<Annotation>& all, std::size_t most, std::string_view service) {
+  if (all.size() <= most) return;
+  std::ranges::stable_sort(all, std::greater(), [](const Annotation& each) {
+    const bool is_weighed = each.event != nullptr && each.event->work;
+    return std::tuple(each.is_crash, each.severity, each.is_gap,
+                      is_weighed ? each.event->work->weight : Weight::light);
+  });
+  const std::size_t left_out = all.size() - most + 1;
+  all.resize(most);
+  Annotation& last = all.back();
+  last = {.launch = last.launch,
+          .rule = last.rule,
+          .severity = last.severity,
+          .message = fmt::format(
+              "{} more results are left out, since {} shows {}. --format json has them all.",
+              left_out, service, most),
+          .identity = "left out",
+          .is_gap = last.is_gap};
 }
 
 }  // namespace premain::report

@@ -15,6 +15,8 @@ std::string_view name_of(compare::Change::Kind kind);
 
 /// "FAIL: 2 violations", or "FAIL: App would crash before main()".
 std::string verdict_line(const Report& report, const gate::Judgement& judgement);
+/// What follows that line, unless it speaks of a crash itself.
+std::optional<std::string> no_crash_line(const Report& report, const gate::Judgement& judgement);
 /// The words before a violation's `allow_entry`.
 std::string_view allow_lead_in(const Finding& finding);
 /// "3 added, 1 removed", or "No changes before main()".
@@ -50,9 +52,14 @@ struct Annotation {
   std::string identity;
   bool is_gap = false;
   bool is_crash = false;
+  /// The image that it is about, if any.
+  std::optional<std::string> image;
 };
 
 /// Crashes come first. An incomplete verdict always gives one that is an error.
 std::vector<Annotation> annotations(const Report& report, const Judged& judged);
+
+/// For a service that shows only `most`: the worst stay, and the last counts the others.
+void keep_the_worst(std::vector<Annotation>& all, std::size_t most, std::string_view service);
 
 }  // namespace premain::report

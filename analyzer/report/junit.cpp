@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <pugixml.hpp>
 #include <sstream>
 
@@ -27,9 +28,12 @@ pugi::xml_node add_case(pugi::xml_node suite, const Launch& launch, std::string_
   return test;
 }
 
-void add_finding(pugi::xml_node suite, const Annotation& annotation) {
-  pugi::xml_node test = add_case(suite, *annotation.launch,
-                                 fmt::format("{}: {:.200}", annotation.rule, annotation.identity));
+// GitLab keeps only the first case of a name.
+void add_finding(pugi::xml_node suite, const Annotation& annotation,
+                 std::map<std::string, std::size_t>& uses_of_names) {
+  std::string name = fmt::format("{}: {:.200}", annotation.rule, annotation.identity);
+  if (const std::size_t uses = ++uses_of_names[name]; uses > 1) name += fmt::format(" ({})", uses);
+  pugi::xml_node test = add_case(suite, *annotation.launch, name);
   const bool fails = annotation.severity == Severity::error;
   const char* failure = annotation.is_gap ? "error" : "failure";
   const pugi::xml_node detail = test.append_child(fails ? failure : "system-out");
@@ -59,10 +63,11 @@ std::string junit(const Report& report, const Judged& judged) {
   });
   for (const Launch* launch : launches) {
     const pugi::xml_node suite = suites.append_child("testsuite");
+    std::map<std::string, std::size_t> uses_of_names;
     const auto add_findings = [&](bool crashes) {
       for (const Annotation& annotation : all) {
         if (annotation.launch == launch && annotation.is_crash == crashes)
-          add_finding(suite, annotation);
+          add_finding(suite, annotation, uses_of_names);
       }
     };
     set(suite, "name", launch_title(*launch));

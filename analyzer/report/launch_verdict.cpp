@@ -10,9 +10,11 @@
 
 #include "core/text.hpp"
 #include "model/coverage.hpp"
+#include "model/gap_codes.hpp"
 #include "model/mention.hpp"
 #include "model/reading.hpp"
 #include "model/rules.hpp"
+#include "model/xcode_files.hpp"
 #include "report/behaviour_words.hpp"
 #include "report/words.hpp"
 
@@ -36,7 +38,7 @@ LaunchVerdict verdict_of(const Launch& launch) {
     std::size_t count = 0;
     std::set<std::string> rules;
     for (const Finding& finding : launch.findings) {
-      if (finding.severity != severity) continue;
+      if (finding.severity != severity || is_crash(finding)) continue;
       ++count;
       rules.insert(finding.rule);
     }
@@ -47,9 +49,12 @@ LaunchVerdict verdict_of(const Launch& launch) {
       verdict.level =
           std::max(verdict.level, severity == Severity::error ? Level::error : Level::warning);
   }
-  if (std::ranges::any_of(launch.findings, is_crash)) verdict.level = Level::crash;
+  if (std::ranges::any_of(launch.findings, is_crash)) {
+    verdict.level = Level::crash;
+    parts.insert(parts.begin(), "a crash");
+  }
   verdict.text = parts.empty() ? "none found" : listed(parts);
-  if (!launch.complete) verdict.text += " in what could be read";
+  if (!launch.complete && verdict.level != Level::crash) verdict.text += " in what could be read";
   return verdict;
 }
 
@@ -90,31 +95,43 @@ std::vector<Finding> without_crashes(std::vector<Finding> findings) {
   return findings;
 }
 
+std::string no_crash_words(const Report& report) {
+  const bool all_read = std::ranges::all_of(report.launches, [](const Launch& launch) {
+    return launch.complete && blind_spots(launch).empty() &&
+           std::ranges::find(launch.unread, "absent", &Unread::reason) == launch.unread.end();
+  });
+  return all_read ? "No crash found before main()" : "No crash found in what could be read";
+}
+
 LaunchVerdict overall_verdict(const Report& report) {
   using Level = LaunchVerdict::Level;
   Level worst = Level::clear;
   std::vector<std::string> names;
-  bool all_read = true;
   for (const Launch& launch : report.launches) {
     const Level level = verdict_of(launch).level;
     if (level > worst) names.clear();
     worst = std::max(worst, level);
     if (level == worst) names.push_back(launch.name);
-    all_read = all_read && launch.complete && blind_spots(launch).empty() &&
-               std::ranges::find(launch.unread, "absent", &Unread::reason) == launch.unread.end();
   }
   const std::string which = listed(names, 3);
+  const std::string no_crash = no_crash_words(report);
   switch (worst) {
     case Level::crash: return {worst, crash_line(report).value_or("")};
-    case Level::error: return {worst, "Violations in " + which};
+    case Level::error: return {worst, fmt::format("{}; violations in {}", no_crash, which)};
     case Level::unknown:
-      return {worst, fmt::format("INCOMPLETE: {} could not be read in full", which)};
-    case Level::warning:
-      return {worst, fmt::format("Hazards in {}, but no certain crash before main()", which)};
+      return {worst, fmt::format("INCOMPLETE: {} could not be read in full, and may crash", which)};
+    case Level::warning: return {worst, fmt::format("{}; hazards in {}", no_crash, which)};
     case Level::clear: break;
   }
-  return {worst,
-          all_read ? "No hazard found before main()" : "No hazard found in what could be read"};
+  return {worst, no_crash};
+}
+
+std::optional<std::string> debug_build_line(const Launch& launch) {
+  const auto image = std::ranges::find_if(launch.images, is_only_in_debug_builds);
+  if (image == launch.images.end()) return std::nullopt;
+  return fmt::format(
+      "{} is a debug build, as {} shows, and so is no measure of a launch. Use a Release build.",
+      launch.name, image->name);
 }
 
 std::string unchecked_line(const Launch& launch) {
@@ -122,6 +139,17 @@ std::string unchecked_line(const Launch& launch) {
   for (const Unchecked& part : launch.unchecked.value_or(std::vector<Unchecked>()))
     parts.push_back(part.message);
   return parts.empty() ? "" : fmt::format("Not checked: {}.", fmt::join(parts, "; "));
+}
+
+std::vector<Gap> gaps_to_show(const Launch& launch) {
+  std::vector<Gap> gaps = launch.gaps;
+  if (std::ranges::any_of(launch.findings, is_crash)) std::erase_if(gaps, repeats_a_finding);
+  return gaps;
+}
+
+bool repeats_a_finding(const Gap& gap) {
+  const std::optional<GapCode> code = id_named(gap_table, gap.code);
+  return code == GapCode::missing_library || code == GapCode::missing_symbol;
 }
 
 std::vector<std::string> blind_spots(const Launch& launch) {

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "core/text.hpp"
+#include "model/placement.hpp"
 #include "model/rules.hpp"
 #include "premain/premain.hpp"
 #include "report/compare_words.hpp"
@@ -17,8 +18,8 @@
 namespace premain::report {
 namespace {
 
-// Code scanning rejects a run with more.
-constexpr std::size_t most_results = 25'000;
+// Code scanning drops the others.
+constexpr std::size_t most_results = 5000;
 
 std::string uri_of(std::string_view path) {
   std::string uri = path.starts_with('/') ? "file://" : "";
@@ -37,15 +38,21 @@ Json message_of(const Annotation& annotation) {
   return {{"text", replace_all(printable(annotation.message), "](", "] (")}};
 }
 
+std::string path_of_image(const Annotation& annotation) {
+  const Launch& launch = *annotation.launch;
+  const auto image = annotation.image
+                         ? std::ranges::find(launch.images, *annotation.image, &Image::name)
+                         : std::ranges::find_if(launch.images, is_main);
+  if (image != launch.images.end()) return image->path;
+  const std::string name = annotation.image.value_or(launch.name);
+  const auto embedded = std::ranges::find(launch.not_run, name, &NotRun::name);
+  return embedded != launch.not_run.end() ? embedded->path : name;
+}
+
 // Code scanning needs a file and a line for every result, so without a source the binary stands in.
 Json location_of(const Annotation& annotation) {
   const Event* event = annotation.event;
-  std::string path = event != nullptr ? event->image : annotation.launch->name;
-  for (const Image& image : annotation.launch->images) {
-    if (image.name != path) continue;
-    path = image.path;
-    break;
-  }
+  const std::string path = path_of_image(annotation);
   const std::uint32_t line = event != nullptr ? std::max(event->owner.line.value_or(1), 1U) : 1;
   return {{"physicalLocation",
            {{"artifactLocation",
@@ -87,20 +94,6 @@ std::uint64_t stable_hash(std::string_view text) {
   return hash;
 }
 
-// The least severe give way, and the last result says so.
-void cut_to_fit(std::vector<Annotation>& all) {
-  if (all.size() <= most_results) return;
-  std::ranges::stable_sort(all, std::ranges::greater(), &Annotation::severity);
-  const std::size_t left_out = all.size() - most_results + 1;
-  all.resize(most_results);
-  Annotation& last = all.back();
-  last.message = fmt::format(
-      "{} more results are left out, since code scanning takes {}. --format json has them all.",
-      left_out, most_results);
-  last.event = nullptr;
-  last.identity = "left out";
-}
-
 }  // namespace
 
 std::string sarif(const Report& report, const Judged& judged) {
@@ -109,7 +102,7 @@ std::string sarif(const Report& report, const Judged& judged) {
   std::set<std::string> seen;
   std::map<std::uint64_t, std::size_t> repeats;
   std::vector<Annotation> all = annotations(report, judged);
-  cut_to_fit(all);
+  keep_the_worst(all, most_results, "code scanning");
   for (const Annotation& annotation : all) {
     if (seen.insert(annotation.rule).second) rules.push_back(descriptor_of(annotation));
     const std::string identity =

@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "model/effect_tags.hpp"
 #include "report/words.hpp"
 
 namespace premain::report {
@@ -26,7 +27,7 @@ std::string step_label(const Step& step) {
 std::string likely_tags(const Step& step) {
   std::set<std::string> tags;
   for (const Effect& effect : step.effects.value_or(std::vector<Effect>())) {
-    if (!effect.deferred && effect.likely == true) tags.insert(effect.tag);
+    if (is_waited_for(effect)) tags.insert(effect.tag);
   }
   return fmt::format("{}", fmt::join(tags, ", "));
 }

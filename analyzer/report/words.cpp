@@ -8,6 +8,7 @@
 
 #include "advice/advice.hpp"
 #include "core/text.hpp"
+#include "model/effect_tags.hpp"
 #include "model/placement.hpp"
 #include "report/behaviour_words.hpp"
 
@@ -111,7 +112,7 @@ std::vector<OwnerTotal> totals_by_owner(const Launch& launch) {
     add_once(total.sources, event.owner.source);
     if (!event.effects) continue;
     for (const Effect& effect : *event.effects) {
-      if (!effect.deferred) effects[total.name].push_back(&effect);
+      if (is_waited_for(effect)) effects[total.name].push_back(&effect);
     }
   }
   std::vector<OwnerTotal> totals;

@@ -13,6 +13,7 @@
 
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "model/names.hpp"
 #include "premain/error.hpp"
 #include "stored/baseline_lines.hpp"
 #include "stored/migration.hpp"
@@ -30,7 +31,7 @@ constexpr std::string_view rewrite =
 
 template <class Line>
 std::string text_of_line(const Line& line) {
-  return FieldWriter<true>::write(line).dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
+  return FieldWriter<true>::write(line).dump(-1, ' ', true, Json::error_handler_t::replace) + "\n";
 }
 
 EventLine event_line(const LaunchSnapshot& launch, const EventSnapshot& event) {
@@ -44,6 +45,7 @@ EventLine event_line(const LaunchSnapshot& launch, const EventSnapshot& event) {
   }
   for (const EffectKey& key : code->effects_if_first)
     line.effects->push_back(write_effect_key(key));
+  for (const EffectKey& key : code->unlikely) line.unlikely.push_back(write_effect_key(key));
   line.read_in_part = code->bound_reached;
   // A +load's serves only to find a rename, which needs the work too.
   if (!event.key.load || code->most_work) line.fingerprint = write_fingerprint(code->fingerprint);
@@ -55,9 +57,13 @@ EventLine event_line(const LaunchSnapshot& launch, const EventSnapshot& event) {
 void add_lines(const LaunchSnapshot& launch, bool first, std::vector<std::string>& lines) {
   lines.push_back(
       text_of_line(LaunchLine{launch.name, launch.platform, first, launch.after_main.has_value()}));
-  for (const auto& [tag, owner, image] : launch.after_main.value_or(std::set<HeavyEffect>()))
+  for (const auto& [tag, owner, image, of_any_owner] :
+       launch.after_main.value_or(std::set<HeavyEffect>()))
+    lines.push_back(text_of_line(
+        AfterMainLine{launch.name, std::string(name_of(tag)), owner, image, of_any_owner}));
+  for (const auto& [image, cost] : launch.costs)
     lines.push_back(
-        text_of_line(AfterMainLine{launch.name, std::string(name_of(tag)), owner, image}));
+        text_of_line(CostLine{launch.name, image, cost.fixups, cost.swift_conformances}));
   std::map<std::string, std::size_t> counts;
   for (const EventSnapshot& event : launch.events) ++counts[event.stored_key()];
   std::string previous;
@@ -90,6 +96,8 @@ EventSnapshot event_of(const EventLine& line, const LaunchSnapshot& launch) {
                 .globals = line.globals};
   for (const std::string& label : *line.effects)
     event.code->effects_if_first.insert(read_effect_key(label));
+  for (const std::string& label : line.unlikely)
+    event.code->unlikely.insert(read_effect_key(label));
   return event;
 }
 
@@ -120,7 +128,7 @@ class BaselineReader {
     if (launches_.size() > limits::launches) throw Error("has more launches than the limit");
     if (json.contains(EventLine::key)) {
       const auto line = FieldReader::read<EventLine>(json);
-      if (line.after) parts.followers.emplace(*line.after, launch.events.size());
+      if (line.after) parts.followers.emplace(without_hashes(*line.after), launch.events.size());
       launch.events.push_back(event_of(line, launch));
     } else if (json.contains(LibraryLine::key)) {
       launch.libraries.insert(FieldReader::read<LibraryLine>(json).library);
@@ -128,7 +136,10 @@ class BaselineReader {
       const auto line = FieldReader::read<AfterMainLine>(json);
       if (!launch.after_main) launch.after_main.emplace();
       if (const auto tag = id_named(tag_table, line.tag))
-        launch.after_main->insert({*tag, line.owner, line.image});
+        launch.after_main->insert({*tag, line.owner, line.image, line.of_any_owner});
+    } else if (json.contains(CostLine::key)) {
+      const auto line = FieldReader::read<CostLine>(json);
+      launch.costs[line.image] = {line.fixups, line.swift_conformances};
     } else if (json.contains(HazardLine::key)) {
       const auto line = FieldReader::read<HazardLine>(json);
       if (const auto rule = id_named(rule_table, line.rule))

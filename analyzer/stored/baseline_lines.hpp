@@ -40,6 +40,7 @@ struct EventLine {
   std::string symbol;
   /// None if its code was not read.
   std::optional<std::vector<std::string>> effects{std::in_place};
+  std::vector<std::string> unlikely;
   bool read_in_part = false;
   std::vector<std::string> fingerprint;
   std::vector<std::string> globals;
@@ -62,6 +63,16 @@ struct AfterMainLine {
   std::string tag;
   std::string owner;
   std::string image;
+  bool of_any_owner = false;
+};
+
+struct CostLine {
+  static constexpr std::string_view key = "cost_of";
+  std::string launch;
+  /// Empty for the launch's own binary.
+  std::string image;
+  std::uint64_t fixups = 0;
+  std::uint64_t swift_conformances = 0;
 };
 
 struct HazardLine {
@@ -96,6 +107,7 @@ void fields(Is<EventLine> auto& line, auto& field) {
   field.required("owner", line.owner);
   field.optional("symbol", line.symbol);
   field.optional("effects", line.effects);
+  field.optional("unlikely", line.unlikely);
   field.optional("read_in_part", line.read_in_part);
   field.optional("marks", line.fingerprint);
   field.optional("globals", line.globals);
@@ -115,6 +127,14 @@ void fields(Is<AfterMainLine> auto& line, auto& field) {
   field.required(AfterMainLine::key, line.tag);
   field.required("owner", line.owner);
   field.required("image", line.image);
+  field.optional("of_any_owner", line.of_any_owner);
+}
+
+void fields(Is<CostLine> auto& line, auto& field) {
+  field.required(launch_key, line.launch);
+  field.required(CostLine::key, line.image);
+  field.optional("fixups", line.fixups);
+  field.optional("swift_conformances", line.swift_conformances);
 }
 
 void fields(Is<HazardLine> auto& line, auto& field) {

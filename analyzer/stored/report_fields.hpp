@@ -24,6 +24,7 @@ void fields(Is<Owner> auto& owner, auto& field) {
   field.optional("file", owner.file);
   field.optional("line", owner.line);
   field.optional("object", owner.object);
+  field.optional("vendor", owner.vendor);
 }
 
 void fields(Is<Initialize> auto& call, auto& field) {
@@ -41,6 +42,7 @@ void fields(Is<Effect> auto& effect, auto& field) {
   field.optional("deferred", effect.deferred);
   field.optional("certain", effect.certain);
   field.optional("likely", effect.likely);
+  field.optional("weight", effect.weight);
   field.optional("in_unread_code", effect.in_unread_code);
   field.optional("condition", effect.condition);
   field.optional("owner", effect.owner);
@@ -98,6 +100,15 @@ void fields(Is<Work> auto& work, auto& field) {
   field.optional("system_calls", work.system_calls);
   field.optional("allocations", work.allocations);
   field.optional("does_nothing", work.does_nothing);
+  field.optional("shares_state", work.shares_state);
+  field.optional("likely", work.likely);
+}
+
+void fields(Is<OffSwitch> auto& setting, auto& field) {
+  field.required("store", setting.store);
+  field.required("key", setting.key);
+  field.optional("value", setting.value);
+  field.optional("stops", setting.stops);
 }
 
 void fields(Is<Opening> auto& opening, auto& field) {
@@ -130,6 +141,7 @@ void fields(Is<Event> auto& event, auto& field) {
   field.optional("strings", event.strings);
   field.optional("work", event.work);
   field.optional("opens", event.opens);
+  field.optional("off_switches", event.off_switches);
 }
 
 void fields(Is<Step> auto& step, auto& field) {
@@ -146,6 +158,7 @@ void fields(Is<Step> auto& step, auto& field) {
   field.optional("swizzles", step.swizzles);
   field.optional("reading", step.reading);
   field.optional("work", step.work);
+  field.optional("off_switches", step.off_switches);
 }
 
 void fields(Is<Delegate> auto& delegate, auto& field) {
@@ -171,6 +184,8 @@ void fields(Is<Image> auto& image, auto& field) {
   field.required("name", image.name);
   field.optional("path", image.path);
   field.optional("uuid", image.uuid);
+  field.optional("bundle_id", image.bundle_id);
+  field.optional("chained_fixups", image.chained_fixups);
   field.optional("classes", image.classes);
   field.optional("categories", image.categories);
   field.optional("load", image.load);
@@ -211,6 +226,7 @@ void fields(Is<Finding> auto& finding, auto& field) {
   field.optional("message", finding.message);
   field.optional("events", finding.events);
   field.optional("subjects", finding.subjects);
+  field.optional("image", finding.image);
   field.optional("accept_command", finding.accept_command);
   field.optional("allow_entry", finding.allow_entry);
 }
@@ -231,6 +247,7 @@ void fields(Is<Launch> auto& launch, auto& field) {
   field.required("name", launch.name);
   field.optional("arch", launch.arch);
   field.optional("platform", launch.platform);
+  field.optional("minimum_os", launch.minimum_os);
   field.optional("slice_of", launch.slice_of);
   field.optional("helper", launch.helper);
   field.optional("type", launch.type);

@@ -70,8 +70,9 @@ Json findings_json(const std::vector<Finding>& findings) {
 
 Json gaps_json(const std::vector<Gap>& gaps) { return FieldWriter<false>::write(gaps); }
 
+// In ASCII, so that no control code or direction override in a name reaches a terminal.
 std::string json_text(const Json& document) {
-  return document.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return document.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace premain::stored

@@ -21,7 +21,12 @@ struct Owner {
   std::optional<std::string> file;
   std::optional<std::uint32_t> line;
   std::optional<std::string> object;  ///< The object file or archive member.
+  /// True for a package's code, and for code without debug information in an image that has some.
+  /// False for code that was compiled into its image from other sources. None if nothing tells.
+  std::optional<bool> vendor;
 };
+
+enum class Weight { trivial, light, heavy };
 
 /// A +initialize that an event is the first to set off.
 struct Initialize {
@@ -40,7 +45,7 @@ struct Effect {
   bool deferred = false;          ///< In a block that is handed to a queue or an observer.
   /// Whether every launch on a current OS does it. Unknown in some saved reports.
   std::optional<bool> certain;
-  /// If it is not certain, the first test that can avoid it: "only if getenv does not return NULL".
+  /// If it is not certain, a test that can avoid it: "only if fopen does not return NULL".
   std::optional<std::string> condition;
   /// Whether an ordinary launch does it: system calls succeed, the system's classes and methods
   /// exist, and no debug variable, flag file or error is there. Unknown in some saved reports.
@@ -48,8 +53,10 @@ struct Effect {
   /// It is only among what code that was not followed can reach.
   bool in_unread_code = false;
   /// Of a step's effect: the owner and the image of the function that makes the call.
-  std::optional<std::string> owner;
+  std::optional<Owner> owner;
   std::optional<std::string> image;
+  /// The least that its event weighs, if it is likely. Unknown in some saved reports.
+  std::optional<Weight> weight;
 };
 
 /// A method whose implementation is replaced.
@@ -91,8 +98,8 @@ struct Reading {
   /// Short hashes of the strings, selectors and imports that the code uses. They tell unnamed
   /// constructors apart from build to build.
   std::vector<std::string> marks;
-  /// The effect tags and swizzled methods that it would have as well, had an earlier event not run
-  /// the +initialize or the once-block that holds them.
+  /// The effect tags and swizzled methods that it would have as well, or be likely to have, had an
+  /// earlier event not run the +initialize or the once-block that holds them.
   std::vector<std::string> preempted;
   /// False if any synchronous work may be missing. Unknown in some saved reports.
   std::optional<bool> complete;
@@ -113,8 +120,6 @@ struct Global {
   bool from_constants = false;
 };
 
-enum class Weight { trivial, light, heavy };
-
 /// How much an event can do synchronously. These count code; they are not times.
 struct Work {
   Weight weight = Weight::trivial;
@@ -123,6 +128,19 @@ struct Work {
   std::uint64_t allocations = 0;
   /// It calls nothing and writes no global.
   bool does_nothing = false;
+  /// The three counts on the paths that an ordinary launch takes. Unknown in some saved reports.
+  std::optional<WorkSize> likely;
+  /// It does more with the app's variables than set up its own, as code that registers itself does.
+  std::optional<bool> shares_state;
+};
+
+/// A setting that an event tests before work that an ordinary launch does.
+struct OffSwitch {
+  std::string store;  ///< info-plist, defaults or environment.
+  std::string key;
+  /// The truth value that turns the work off. None if the test is not of a truth value.
+  std::optional<bool> value;
+  std::vector<std::string> stops;  ///< Effect tags and swizzled methods.
 };
 
 /// A call that opens a library or a bundle before the event returns.
@@ -168,11 +186,12 @@ struct Event {
   std::optional<Measured> measured;
   /// It is in a library that main() opens.
   bool after_main = false;
+  std::optional<std::vector<OffSwitch>> off_switches;
 };
 
 /// A call that main() or a launch callback makes into the app's code, or the rest of its own code.
 /// Of an event's fields, it has the name, image, address and owner, and what its code does:
-/// `initializes`, `effects`, `swizzles`, `reading` and `work`.
+/// `initializes`, `effects`, `swizzles`, `reading`, `work` and `off_switches`.
 struct Step : Event {
   std::string entry;  ///< `main`, `App.init`, `init`, or the callback's selector.
   /// It is what the entry point does besides its calls into the app's code.
@@ -230,6 +249,9 @@ struct Image {
   std::optional<Measured> measured;  ///< Of its +loads together.
   /// It has its turn in a dlopen of main()'s.
   bool after_main = false;
+  std::optional<std::string> bundle_id;
+  /// False if it has the older rebase and bind opcodes.
+  std::optional<bool> chained_fixups;
 };
 
 /// A library or a +load that the input holds and the launch does not run.
@@ -272,6 +294,8 @@ struct Finding {
   std::optional<std::string> only_on;
   /// The one of `Coverage::scopes` that it takes to find this, beyond the rule.
   std::optional<std::string> scope;
+  /// The image to change, for a finding that is about one.
+  std::optional<std::string> image;
 };
 
 enum class Affects { order, names, behaviour };
@@ -320,6 +344,8 @@ struct Launch {
   /// In run order. None without `Options::after_main`, and for all but an executable.
   std::optional<std::vector<Step>> after_main;
   std::vector<Delegate> delegates;
+  /// The oldest version that it must run on: "15.0". For Mac Catalyst, that of macOS.
+  std::optional<std::string> minimum_os;
 };
 
 /// What an analysis looked for. Against a baseline, a finding outside its coverage is no change.

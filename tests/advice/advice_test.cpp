@@ -1,8 +1,6 @@
 #include "advice/advice.hpp"
 
-#include <nlohmann/json.hpp>
-
-#include "support/code_suite.hpp"
+#include "support/advice_suite.hpp"
 #include "support/corpus.hpp"
 #include "support/readings.hpp"
 
@@ -10,18 +8,6 @@ namespace premain::test {
 namespace {
 
 using ::testing::AllOf;
-using Document = nlohmann::json;
-
-Document advice_in(const Outcome& outcome) {
-  EXPECT_EQ(outcome.status, 0) << outcome.err;
-  return Document::parse(outcome.out).at("advice");
-}
-
-Strings column(const Document& items, const char* field) {
-  Strings found;
-  for (const Document& item : items) found.push_back(item.at(field));
-  return found;
-}
 
 class Advise : public CodeSuite {
  protected:
@@ -48,6 +34,7 @@ class Advise : public CodeSuite {
     EXPECT_EQ(items[0].at("events").size(), 2U);
     EXPECT_THAT(items[0].at("fix").get<std::string>(), HasSubstr(word));
     EXPECT_THAT(first_launch(build(after)).events, IsEmpty());
+    expect_pass(shop.premain({"check", "App.app", "--strict"}));
   }
 };
 
@@ -72,9 +59,15 @@ TEST_P(Advise, AFunctionLocalStaticRemovesAnEventThatAllocates) {
              type + "{T}& a{T}() {{ static {T} one; return one; }}");
 }
 
+TEST_P(Advise, InlineVariablesAreNotTakenForARegistry) {
+  const std::string type = "struct {T} {{ {T}() : bytes(malloc(9)) {{}} void* bytes; }};\n";
+  expect_fix(type + "inline {T} a{T};", "inline-variables", "function-local static",
+             type + "inline {T}& a{T}() {{ static {T} one; return one; }}");
+}
+
 TEST_P(Advise, DeletingAnEmptyLoadRemovesIt) {
   const std::string start = "@interface {T} : NSObject\n@end\n@implementation {T}\n";
-  expect_fix(start + "+ (void)load {{}}\n@end\n", "empty-load", "Delete", start + "@end\n");
+  expect_fix(start + "+ (void)load {{}}\n@end\n", "empty-load", "delete", start + "@end\n");
 }
 
 TEST_P(Advise, InitializeRemovesALoadThatDoesLightWork) {
@@ -107,6 +100,10 @@ TEST_P(Advise, EventsThatMakeTheSameCallAreOneItem) {
   const Document items = advice_for(text + loading_class("Other", "NSObject", "puts(\"\");"));
   EXPECT_THAT(column(items, "title"),
               ElementsAre("4 +loads only call puts and Enrol", "1 other event is trivial"));
+  EXPECT_THAT(column(items, "fix").front(), HasSubstr("one table"));
+  shop.app(a_class("Camera", "") + R"(const char* modules[] = {"Camera"};)");
+  expect_pass(shop.premain({"check", "App.app", "--strict"}));
+  EXPECT_THAT(first_launch(shop / "App.app").events, IsEmpty());
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, Advise,
@@ -132,27 +129,6 @@ TEST(Ranking, MeasuredTimeLeadsAndAShortOneLowersAnEvent) {
   for (const advice::Advice& item : advice::advise(report))
     order.push_back(item.events.at(0)->name.value());
   EXPECT_THAT(order, ElementsAre("slowest", "slow", "untimed", "quick"));
-}
-
-TEST(Ranking, LibrariesHaveWhatStandsInTheWayOfEachFix) {
-  const Workshop shop;
-  const std::string base = shop.framework("Base", a_class("Root", "") + "void work(void) {}");
-  const std::string idle = shop.framework("Idle", "void unused(void) {}");
-  const std::string leaf =
-      shop.framework("Leaf", "void work(void); void leaf(void) { work(); }", base);
-  shop.app(interface("Root") + a_class("Mine", "", "Root") +
-               "void leaf(void); void use(void) { leaf(); }",
-           base + " " + idle + " " + leaf);
-  std::map<std::string, std::string> said;
-  for (const Document& item : advice_in(shop.premain({"advise", "App.app", "--format", "json"})))
-    said[item.at("owner")] =
-        fmt::format("{}: {}. {}", item.at("kind").get<std::string>(),
-                    item.at("title").get<std::string>(), item.at("fix").get<std::string>());
-  EXPECT_THAT(said["App"], HasSubstr("3 libraries load"));
-  EXPECT_THAT(said["Idle"], HasSubstr("unused-library"));
-  EXPECT_THAT(said["Base"],
-              AllOf(HasSubstr("would be duplicated"), HasSubstr("cannot be delay-init")));
-  EXPECT_THAT(said["Leaf"], AllOf(HasSubstr("Link it statically"), HasSubstr("can be delay-init")));
 }
 
 TEST(Ranking, ALaunchThatAbortsOrWasNotReadSaysSoInEveryFormat) {
@@ -185,7 +161,7 @@ TEST(Corpus, AdviceOnTheSdkAppLeadsWithItsHeavyEventsAndFitsAScreen) {
   EXPECT_THAT(first_five, Contains(HasSubstr("+[Dynatrace load]")));
   const std::string text =
       run_premain({"advise", scratch.write("saved.json", to_json(report))}).out;
-  EXPECT_LE(std::ranges::count(text, '\n'), 45) << text;
+  EXPECT_LE(std::ranges::count(text, '\n'), 50) << text;
 }
 
 }  // namespace

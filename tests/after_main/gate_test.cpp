@@ -31,6 +31,20 @@ TEST_F(AfterMainGate, EverydayEditsAreQuiet) {
   }
 }
 
+TEST_F(AfterMainGate, ANewStaticSdkFailsThoughTheAppHasItsEffectAlready) {
+  shop.toolchain.compile_flags = "-O1";
+  const std::string reads = R"((void) { fopen("a", "r"); })";
+  const std::string prebuilt = shop.compile({"Sdk.m", "void sdk" + reads});
+  shop.toolchain.compile_flags = "-O1 -g";
+  const std::string pod = shop.compile({"Pods/Track/Track.m", "void sdk" + reads});
+  delegate_app("SDK(Store, READ_FILE)", "[Store start]");
+  save({"--after-main"});
+  for (const std::string& object : {pod, prebuilt}) {
+    delegate_app("void sdk(void); SDK(Store, READ_FILE)", "[Store start]; sdk()", object);
+    expect_outcome(checked(), 1, "now has the effect file");
+  }
+}
+
 TEST_F(AfterMainGate, ANewHeavyEffectFailsUntilItIsAccepted) {
   save({"--after-main"});
   with_body("[Store start]; [Uploader start]", "SDK(Uploader, CONNECT)");

@@ -23,7 +23,8 @@ TEST(Order, TheDemoRunsAsItsSourcesSay) {
 TEST(Order, TheCommandIsOptionalAndMayFollowOptions) {
   const std::string expected = run_premain({"order", demo_app(), "--arch", "arm64"}).out;
   EXPECT_THAT(expected,
-              ::testing::StartsWith("Demo (iOS, arm64): 10 events before main() in 5 images"));
+              ::testing::StartsWith("No crash found before main(); hazards in Demo\n\nDemo (iOS, "
+                                    "arm64): 10 events before main() in 5 images"));
   EXPECT_EQ(run_premain({demo_app()}).out, expected);
   EXPECT_EQ(run_premain({"--arch", "arm64", "order", demo_app()}).out, expected);
   EXPECT_EQ(run_premain({"--root", demo_app(), demo_app()}).out, expected);
@@ -51,7 +52,7 @@ TEST(Order, ColourIsForATerminalThatWantsIt) {
         .out;
   };
   EXPECT_THAT(on_terminal("TERM=xterm NO_COLOR="), HasSubstr("\x1b["));
-  EXPECT_THAT(on_terminal("TERM=xterm NO_COLOR=1"), ::testing::StartsWith("Demo ("));
+  EXPECT_THAT(on_terminal("TERM=xterm NO_COLOR=1"), ::testing::StartsWith("No crash"));
   EXPECT_THAT(run_premain({demo_app()}).out, Not(HasSubstr("\x1b")));
   EXPECT_THAT(run_premain({demo_app(), "--color", "always"}).out, HasSubstr("\x1b["));
 }

@@ -27,7 +27,7 @@ TEST_P(Certainty, AConditionNamesTheFirstTestThatCanAvoidTheEffect) {
               ElementsAre(AllOf(HasSubstr("-[NSFileManager fileExistsAtPath:]"),
                                 Not(HasSubstr("is true")))));
   EXPECT_THAT(conditions(launch.events.at(2), "sleep"),
-              ElementsAre("only if getenv does not return NULL"));
+              ElementsAre("only if getenv(\"A\") does not return NULL"));
 }
 
 TEST_P(Certainty, ATestThatCannotFailLeavesAnEffectCertain) {

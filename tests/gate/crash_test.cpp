@@ -74,7 +74,7 @@ TEST_F(Crash, NothingOffersToAcceptOne) {
   EXPECT_TRUE(findings.at(0).at("only_on").is_null());
   EXPECT_TRUE(findings.at(0).at("allow_entry").is_null());
   for (const auto& finding : findings) EXPECT_TRUE(finding.at("accept_command").is_null());
-  expect_outcome(gate(), 1, "FAIL: App would crash before main(); also 1 violation");
+  expect_outcome(gate(), 1, "FAIL: App would crash before main(); also 2 violations");
 }
 
 TEST_F(Crash, OnlyAConfigThatNamesItsRuleExcusesOneAndTheVerdictSaysSo) {

@@ -29,7 +29,8 @@ TEST(BehaviourOutput, JsonHoldsEveryFieldAndOpensAgain) {
   EXPECT_EQ(events[0]["effects"][2]["condition"], "only if HOME is set");
   EXPECT_EQ(events[0]["swizzles"][0]["certain"], false);
   EXPECT_EQ(events[0]["work"], json::parse(R"({"weight": "heavy", "instructions": 120,
-      "system_calls": 4, "allocations": 1, "does_nothing": false})"));
+      "system_calls": 4, "allocations": 1, "does_nothing": false, "shares_state": null,
+      "likely": null})"));
   EXPECT_EQ(events[1]["strings"][1], "store.db");
   EXPECT_EQ(events[1]["globals"][1], json::parse(R"({"name": null, "address": "0x8010",
       "constructs": false, "destroys_at_exit": true, "from_constants": false})"));
@@ -52,9 +53,10 @@ TEST(BehaviourOutput, AReportOfTheFirstReleaseLeavesThemUnknown) {
 
 TEST(BehaviourOutput, TextAndMarkdownTellWhatIsCertainAndWhatMayBeMissing) {
   for (const std::string format : {"text", "markdown"}) {
-    EXPECT_THAT(shown(sample_report(), {"--format", format}),
-                AllOf(HasSubstr("clock, file; maybe: thread"), Not(HasSubstr("deferred")),
-                      HasSubstr(R"(uses "HOME" and "store.db")"), HasSubstr("it may do more")));
+    EXPECT_THAT(
+        shown(sample_report(), {"--format", format}),
+        AllOf(::testing::ContainsRegex("clock, file;? likely: thread"), Not(HasSubstr("deferred")),
+              HasSubstr(R"(uses "HOME" and "store.db")"), HasSubstr("it may do more")));
   }
   EXPECT_THAT(shown(sample_report()),
               AllOf(HasSubstr("may swizzle -[A b]"), HasSubstr("lossy not all its code"),

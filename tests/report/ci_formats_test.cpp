@@ -123,13 +123,72 @@ TEST_F(CodeScanning, AnIncompleteRunHasAllThatGitHubRequires) {
 
 TEST_F(CodeScanning, PastItsLimitTheErrorsStayAndTheRestAreCounted) {
   Report many{.launches = {{.name = "App"}}};
-  many.launches[0].findings.assign(25'009, make_finding(Rule::moved_event, "Moved."));
+  many.launches[0].findings.assign(5009, make_finding(Rule::moved_event, "Moved."));
   many.launches[0].findings.push_back(make_finding(Rule::budget, "Over."));
   const auto document = nlohmann::json::parse(report::sarif(many, {}));
   const auto& results = document.at("runs").at(0).at("results");
-  ASSERT_EQ(results.size(), 25'000U);
+  ASSERT_EQ(results.size(), 5000U);
   EXPECT_EQ(results.front().at("ruleId"), "budget");
   EXPECT_THAT(results.back().at("message").at("text").get<std::string>(), StartsWith("11 more"));
+}
+
+TEST_F(CodeScanning, ALibrarysFindingLiesOnThatLibrary) {
+  shop.app("");
+  save();
+  shop.app("", shop.framework("Kit", "", shop.framework("Gone", "")));
+  shop.sh("rm -r App.app/Frameworks/Gone.framework");
+  const auto document = nlohmann::json::parse(gate({"--format", "sarif"}).out);
+  Strings rules;
+  for (const auto& result : document.at("runs").at(0).at("results")) {
+    rules.push_back(result.at("ruleId"));
+    EXPECT_EQ(result.at("locations").at(0).at("physicalLocation").at("artifactLocation").at("uri"),
+              "Frameworks/Kit.framework/Kit");
+  }
+  EXPECT_THAT(rules, ::testing::IsSupersetOf({"missing-library", "new-library"}));
+}
+
+TEST(ServiceLimits, JUnitNamesDiffer) {
+  Report twice{.launches = {{.name = "App"}}};
+  twice.launches[0].findings.assign(2,
+                                    make_finding(Rule::new_event, "New.", {"constructor:?@App"}));
+  EXPECT_THAT(report::junit(twice, {}),
+              AllOf(HasSubstr(R"(name="new-event: constructor:?@App")"),
+                    HasSubstr(R"-(name="new-event: constructor:?@App (2)")-")));
+}
+
+TEST(ServiceLimits, GitHubGetsTheWorstTenOfALevelWithTheRestCounted) {
+  Report many{.launches = {{.name = "App"}}};
+  Launch& launch = many.launches[0];
+  for (std::size_t i = 1; i <= 30; ++i) {
+    launch.events.push_back(
+        {.position = i, .work = Work{i == 30 ? Weight::heavy : Weight::trivial}});
+    launch.findings.push_back(make_finding(Rule::new_event, fmt::format("Event {}.", i)));
+    launch.findings.back().events = {{"", i}};
+  }
+  launch.findings.push_back(make_finding(Rule::deadlock, "It may hang."));
+  launch.findings.back().severity = Severity::warning;
+  const std::string text = report::github_annotations(many, {});
+  EXPECT_EQ(std::ranges::count(text, '\n'), 12);
+  EXPECT_THAT(text, AllOf(StartsWith("::error title=premain new-event::Event 30."),
+                          HasSubstr("21 more results"), HasSubstr("It may hang.")));
+}
+
+// swift-build: GenericOutputParser takes no line that has a quote before its severity.
+TEST(ServiceLimits, XcodeGetsAPathWithAQuoteAfterTheSeverity) {
+  Report one{.launches = {{.name = "App"}}};
+  one.launches[0].events.push_back({.position = 1, .owner = {"App", "dwarf", "Kim's App/a.m", 3}});
+  one.launches[0].findings.push_back(make_finding(Rule::new_event, "New."));
+  one.launches[0].findings[0].events = {{"", 1}};
+  EXPECT_THAT(report::xcode_lines(one, {}), StartsWith("error: Kim's App/a.m:3: New."));
+}
+
+TEST(ServiceLimits, JsonAndSarifEscapeControlCodesAndOverrides) {
+  const std::string name = nlohmann::json::parse(R"("a\u009bb\u202ec")");
+  Report one{.launches = {{.name = name}}};
+  one.launches[0].findings.push_back(make_finding(Rule::new_event, name, {name}));
+  for (const std::string& text : {to_json(one), report::sarif(one, {})})
+    EXPECT_TRUE(is_plain_ascii(replace_all(text, "\n", ""))) << text;
+  EXPECT_EQ(from_json(to_json(one)).launches.at(0).name, name);
 }
 
 using Comment = AuditSuite;

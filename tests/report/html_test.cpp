@@ -1,52 +1,13 @@
-// The HTML report in headless Chromium. browse.py fails on any script error, dialog or request.
+// What the page shows.
 
 #include "core/text.hpp"
-#include "support/app_suite.hpp"
+#include "support/browser_suite.hpp"
 #include "support/sample_report.hpp"
 
 namespace premain::test {
 namespace {
 
 using ::testing::AllOf;
-
-std::string text_of(const std::string& selector) {
-  return fmt::format("eval:document.querySelector('{}').innerText.replace(/\\s+/g, ' ')", selector);
-}
-
-std::string count_of(const std::string& selector) {
-  return fmt::format("eval:document.querySelectorAll('{}').length", selector);
-}
-
-/// Whether there is such an element, and all its text lies within the window, with no box cutting
-/// it.
-std::string in_view(const std::string& selector, bool across_only = false) {
-  return fmt::format(
-      "eval:{{ const all = [...document.querySelectorAll('{}')]; return all.length > 0 && "
-      "all.every(each => {{ const range = new Range(); range.selectNode(each); "
-      "const box = range.getBoundingClientRect(); let right = innerWidth; "
-      "for (let up = each; up; up = up.parentElement) if (getComputedStyle(up).overflowX != "
-      "'visible') "
-      "right = Math.min(right, up.getBoundingClientRect().right); "
-      "return box.width > 0 && box.left >= 0 && box.right <= right + 1 && "
-      "({} || (box.top >= 0 && box.bottom <= innerHeight)); }}); }}",
-      selector, across_only);
-}
-
-class Browser : public AppSuite {
- protected:
-  /// What the steps print, on the page that premain writes for these arguments.
-  Strings browse(Strings arguments, const Strings& steps) const {
-    arguments.insert(arguments.end(), {"--format", "html", "-o", "page.html"});
-    EXPECT_NE(shop.premain(arguments).status, 2);
-    std::string command =
-        "python3 " + quote(source("tests/support/browse.py").string()) + " page.html";
-    for (const std::string& step : steps) command += " " + quote(step);
-    const std::string output = shop.sh(command);
-    Strings lines;
-    for (std::string_view rest = output; !rest.empty();) lines.emplace_back(take_line(rest));
-    return lines;
-  }
-};
 
 TEST_F(Browser, TheStepsAfterMainOpenToTheirCalls) {
   delegate_app("SDK(Vault, READ_KEYCHAIN)", "[Vault start]");
@@ -58,14 +19,14 @@ TEST_F(Browser, TheStepsAfterMainOpenToTheirCalls) {
                           AllOf(HasSubstr("uses the keychain"), Not(HasSubstr("Fix:")))));
 }
 
-TEST_F(Browser, TheFirstScreenHasTheVerdictTheAdviceAndTheMap) {
+TEST_F(Browser, TheFirstScreenHasTheVerdictTheAdviceAndTheOwners) {
   EXPECT_THAT(
       browse({demo_app()},
-             {text_of("h1"), in_view("h1, #advice h2, #advice li:first-child, #map .mark"),
+             {text_of("h1"), in_view("h1, #advice h2, #advice li:first-child, #owners tbody a"),
               count_of("#map .mark"), count_of("#libraries .node"), text_of("#owners tbody tr"),
               text_of("#map .lane"), text_of("#swizzles tbody")}),
-      ElementsAre(HasSubstr("Hazards in Demo"), "True", "10", "5", HasSubstr("Analytics 4"),
-                  "Core 2 events",
+      ElementsAre(HasSubstr("No crash found before main(); hazards in Demo"), "True", "10", "5",
+                  HasSubstr("Analytics 4"), "Core 2 events",
                   "-[UIViewController viewDidAppear:] #5 +[UIViewController(Tracking) load] #7 "
                   "+[UIViewController(Theme) load]"));
 }
@@ -104,29 +65,15 @@ TEST_F(Browser, TheVerdictCoversEveryLaunchAndTheWorstIsShown) {
                           HasSubstr("None in App."), "0", "#launch=App"));
 }
 
-TEST_F(Browser, TheAddressHoldsTheFiltersAndTheOpenEvent) {
-  const std::string back =
-      "eval:new Promise(done => { onhashchange = () => done('back'); history.back(); })";
-  EXPECT_THAT(browse({demo_app()},
-                     {"visit:#launch=Demo&owner=Analytics&event=4", text_of("#count"),
-                      in_view("#open"), text_of("#open .why"), "click:#effects [value=network]",
-                      text_of("#count"), "eval:location.hash", back, text_of("#count"),
-                      count_of("#effects :checked"), count_of("#open")}),
-              ElementsAre("4 of 10 events", "True",
-                          "Analytics runs before Demo, which links it. There, classes' +loads run "
-                          "first, in link order.",
-                          "1 of 10 events", "#launch=Demo&owner=Analytics&effects=network", "back",
-                          "4 of 10 events", "0", "1"));
-}
-
-TEST_F(Browser, FiltersCombineAndCanBeCleared) {
-  shop.app(constructor("both", R"(sleep(1); fopen("a", "r");)") + constructor("one", "sleep(1);") +
+TEST_F(Browser, AnyOfTheTickedEffectsPassesAndFiltersCanBeCleared) {
+  shop.app("int socket(int, int, int);" + constructor("both", R"(sleep(1); fopen("a", "r");)") +
+           constructor("one", "socket(2, 1, 0);") + constructor("none", "sleep(1);") +
            constructor("maybe", R"(sleep(1); if (getenv("A")) fopen("a", "r");)"));
-  EXPECT_THAT(browse({"App.app"}, {"click:[value=sleep]", "click:[value=file]", text_of("#count"),
+  EXPECT_THAT(browse({"App.app"}, {"click:[value=network]", "click:[value=file]", text_of("#count"),
                                    "click:#certain", text_of("#count"), "key:/", "type:nothing",
                                    in_view("#empty"), "click:#clear", text_of("#count"),
                                    "eval:search.value + empty.hidden"}),
-              ElementsAre("2 of 3 events", "1 of 3 events", "True", "3 of 3 events", "true"));
+              ElementsAre("3 of 4 events", "2 of 4 events", "True", "4 of 4 events", "true"));
 }
 
 TEST_F(Browser, SearchSaysWhyReachesSwizzlesAndIsNotLeftFilled) {
@@ -138,19 +85,6 @@ TEST_F(Browser, SearchSaysWhyReachesSwizzlesAndIsNotLeftFilled) {
                           "0", "10 of 10 events", "True"));
 }
 
-TEST_F(Browser, MarksAndEventsWorkByKeyboard) {
-  const std::string focus_before_map =
-      "eval:void [...document.querySelectorAll('#advice summary')].pop().focus()";
-  EXPECT_THAT(
-      browse({demo_app()},
-             {focus_before_map, "key:Tab", "key:ArrowRight", "key:ArrowRight", "key:ArrowRight",
-              text_of("#map .caption"), "key:Enter", in_view("#open"), text_of("#open"),
-              "key:Enter", count_of("#open"), "key:Tab", "key:Enter", text_of("tr.open code")}),
-      ElementsAre("None", HasSubstr("4. +[Tracker load]"), "True",
-                  HasSubstr("via +[Config initialize]"), "0",
-                  "+[UIViewController(Tracking) load]"));
-}
-
 TEST_F(Browser, APhoneShowsAllOfACallPathANameAndItsEffects) {
   Report report = sample_report();
   Event& event = report.launches[0].events[0];
@@ -159,7 +93,7 @@ TEST_F(Browser, APhoneShowsAllOfACallPathANameAndItsEffects) {
   shop.write("saved.json", to_json(report));
   EXPECT_THAT(
       browse({"saved.json"}, {"size:390x800", "visit:#event=1", in_view("#open code", true),
-                              in_view("#events .tag, #events .maybe, #map .mark", true),
+                              in_view("#events .tag, #events .likely, #map .mark", true),
                               "eval:document.querySelector('tr.open code').getClientRects().length",
                               "eval:document.documentElement.scrollWidth"}),
       ElementsAre("True", "True", "1", "390"));
@@ -215,7 +149,7 @@ TEST_F(Browser, ConditionsStringsAndLossesShowAndStayText) {
                               text_of("#open"), "click:#event-2", text_of("#open"),
                               "click:#event-3", text_of("#open"), count_of("img")}),
       ElementsAre(HasSubstr("The effects of 1 event may be incomplete"),
-                  AllOf(HasSubstr("clock file maybe: thread"), HasSubstr("uses \"" + markup)),
+                  AllOf(HasSubstr("clock file likely: thread"), HasSubstr("uses \"" + markup)),
                   AllOf(HasSubstr("only if " + markup), HasSubstr("heavy work: 120")),
                   HasSubstr("constructs " + markup),
                   AllOf(HasSubstr("via " + markup), HasSubstr("not known (App at 0x4f10)")), "0"));
@@ -247,6 +181,102 @@ TEST_F(Browser, TenThousandEventsAreDrawnAPageAtATime) {
                            in_view("#open"), "key:/", "type:start9999", text_of("#events tbody")}),
       ElementsAre("True", "10,000 of 10,000 events", "start7040", "True",
                   HasSubstr("10000 constructor start9999")));
+}
+
+/// The sample, with eight violations, and a widget whose finding is `of_the_widget`.
+Report with_a_widget(const Finding& of_the_widget, std::size_t violations = 8) {
+  Report report = sample_report();
+  for (std::size_t i = 0; i < violations; ++i)
+    report.launches[0].findings.push_back({"budget", Severity::error, fmt::format("Over {}.", i)});
+  report.launches.push_back({.name = "Widget", .type = "executable", .findings = {of_the_widget}});
+  return report;
+}
+
+TEST_F(Browser, ACrashInAnyLaunchLeadsAndDoesNotLookLikeAViolation) {
+  const std::string background =
+      "eval:getComputedStyle(verdict).backgroundColor != 'rgba(0, 0, 0, 0)'";
+  shop.write("saved.json", to_json(with_a_widget({.rule = "deadlock",
+                                                  .severity = Severity::error,
+                                                  .message = "It hangs.",
+                                                  .fatal = true})));
+  EXPECT_THAT(browse({"check", "saved.json"},
+                     {text_of("h1"), background, text_of("#summary strong"), "eval:document.title",
+                      "visit:#launch=App", in_view("#crashes"), text_of("#crashes")}),
+              ElementsAre(HasSubstr("Widget would crash"), "True", "Widget",
+                          HasSubstr("Widget would crash"), "True",
+                          HasSubstr("crash in Widget: deadlock It hangs.")));
+  shop.write("saved.json", to_json(with_a_widget({"deadlock", Severity::warning, "It may hang."})));
+  EXPECT_THAT(browse({"check", "saved.json"}, {text_of("header"), background}),
+              ElementsAre(HasSubstr("FAIL: 8 violations No crash found"), "False"));
+}
+
+TEST_F(Browser, ViolationsAreInTheFlowOfThePageAboveTheAdvice) {
+  shop.write("saved.json", to_json(with_a_widget({"deadlock", Severity::note, "It may hang."})));
+  const std::string uncut =
+      "eval:[...document.querySelectorAll('#hazards, #hazards *')].every(each => "
+      "each.scrollHeight <= each.clientHeight + 1 || getComputedStyle(each).overflowY == "
+      "'visible') "
+      "&& document.getElementById('hazards').getBoundingClientRect().bottom <= "
+      "document.getElementById('advice').getBoundingClientRect().top";
+  EXPECT_THAT(browse({"check", "saved.json"}, {count_of("#hazards .finding"), uncut, "size:390x800",
+                                               uncut, in_view("#hazards .finding:first-child")}),
+              ElementsAre("8", "True", "True", "True"));
+}
+
+TEST_F(Browser, OfSeveralLaunchesTheOneWithAWarningIsShown) {
+  shop.write("saved.json",
+             to_json(with_a_widget({"deadlock", Severity::warning, "It may hang."}, 0)));
+  EXPECT_THAT(browse({"saved.json"}, {text_of("#hazards")}),
+              ElementsAre(HasSubstr("It may hang.")));
+}
+
+TEST_F(Browser, AFolderOfSdksIsRankedAndOpensOnTheHeaviest) {
+  Report report;
+  for (int i = 0; i < 30; ++i)
+    report.launches.push_back({.name = fmt::format("AnEmptySdk{}", i), .type = "library"});
+  report.launches.push_back(sample_report().launches[0]);
+  report.launches.back().name = "Tracker";
+  report.launches.back().type = "library";
+  shop.write("saved.json", to_json(report));
+  EXPECT_THAT(
+      browse({"saved.json"},
+             {text_of("#sdks tbody tr"), text_of("#summary strong"), in_view("#sdks a", true),
+              "eval:sdks.scrollHeight <= sdks.clientHeight", "click:#sdks tr:last-child a",
+              in_view("#summary"), text_of("#summary strong")}),
+      ElementsAre(HasSubstr("Tracker 3 1"), HasSubstr("Tracker"), "True", "True", "True",
+                  "AnEmptySdk29"));
+}
+
+TEST_F(Browser, SearchFindsWhatAnEventsOwnCodeCalls) {
+  Report report = sample_report();
+  report.launches[0].events[2].calls = Strings{"+[NSProcessInfo processInfo]"};
+  shop.write("saved.json", to_json(report));
+  EXPECT_THAT(browse({"saved.json"}, {"key:/", "type:NSProcessInfo", text_of("#events tbody")}),
+              ElementsAre(AllOf(HasSubstr("lossy"), Not(HasSubstr("busy")))));
+}
+
+TEST_F(Browser, ADiffLeadsWithANewCrashAndCountsARenameOnce) {
+  const std::string body = R"(fopen("the same file", "r");)";
+  const std::string kit = shop.framework("Kit", "");
+  shop.app(loading_class("Store", "NSObject", body), kit);
+  save();
+  shop.app(loading_class("StoreTwo", "NSObject", body), kit);
+  shop.sh("rm " + kit);
+  EXPECT_THAT(browse({"diff", "old.json", "App.app"},
+                     {text_of("header > :first-child"), text_of("#changed-owners tbody")}),
+              ElementsAre("App would crash before main()", HasSubstr("App 0 0 1")));
+}
+
+TEST_F(Browser, AllColoursOfTextHaveEnoughContrastAndSizesHaveUnits) {
+  const std::string least_contrast = R"(eval:{
+    const light = (name) => { document.body.style.color = `var(--${name})`;
+      const [r, g, b] = getComputedStyle(document.body).color.match(/\d+/g).map((c) => ((c / 255 + 0.055) / 1.055) ** 2.4);
+      return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05; };
+    return 'ink dim link class_load category_load routine constructor error warning'.split(' ').filter((ink) =>
+      ['page', 'card', 'band'].some((paper) => Math.abs(Math.log(light(ink) / light(paper))) < Math.log(4.5))).join(); })";
+  EXPECT_THAT(browse({demo_app()}, {"scheme:light", least_contrast, "scheme:dark", least_contrast,
+                                    text_of("#libraries tbody td:last-child")}),
+              ElementsAre("", "", ::testing::EndsWith(" kB")));
 }
 
 }  // namespace

@@ -92,7 +92,8 @@ class Slices : public AuditSuite {
 TEST_F(Slices, TheDeviceSliceIsShownAndThenOnlyHowTheOthersDiffer) {
   build("old", loading_class("Shared"));
   const std::string text = shop.premain({"old/Kit.xcframework"}).out;
-  EXPECT_THAT(text, ::testing::StartsWith("Kit (ios-arm64), arm64"));
+  EXPECT_THAT(text,
+              ::testing::StartsWith("No crash found before main()\n\nKit (ios-arm64), arm64"));
   EXPECT_EQ(text.find("+[Shared load]"), text.rfind("+[Shared load]"));
   EXPECT_THAT(flowed(text),
               HasSubstr("Kit (ios-arm64-simulator), arm64: 2 events also has +[Mock load]"));

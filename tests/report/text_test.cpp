@@ -42,6 +42,7 @@ TEST(TextReport, HasASummaryAlignedEventsAndMain) {
   EXPECT_THAT(
       text_of(launch),
       ::testing::StartsWith(
+          "No crash found in what could be read\n\n"
           "App (iOS, arm64): 3 events before main(): 2 class +loads and 1 constructor\n"
           "  hazards   none found\n"
           "  not read  Machine code was not read, so effects and the hazards in it are unknown.\n"
@@ -60,7 +61,9 @@ TEST(TextReport, SaysFirstThatItIsIncomplete) {
   Launch launch = launch_of({});
   launch.complete = false;
   launch.gaps.push_back({"encrypted", Affects::order, "App", "App is encrypted."});
-  EXPECT_THAT(text_of(launch), ::testing::StartsWith("App (iOS, arm64): INCOMPLETE, 0 events"));
+  EXPECT_THAT(text_of(launch),
+              ::testing::StartsWith("INCOMPLETE: App could not be read in full, and may "
+                                    "crash\n\nApp (iOS, arm64): INCOMPLETE, 0 events"));
   EXPECT_THAT(text_of(launch), HasSubstr("Gaps (events may be missing)\n  App is encrypted.\n"));
 }
 
@@ -104,7 +107,7 @@ TEST(TextReport, HazardsAndTheHeaviestEventsComeBeforeTheOrder) {
                         "  crash  missing-symbol\n"
                         "    dyld would abort.\n\n"
                         "App (iOS, arm64): 3 events before main(): 3 constructors\n"
-                        "  hazards   1 error (missing-symbol) and 1 warning (duplicate-class)\n"
+                        "  hazards   a crash and 1 warning (duplicate-class)\n"
                         "  heaviest  #1 busy uses the file system (App)\n"));
 }
 

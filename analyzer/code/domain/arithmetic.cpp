@@ -127,8 +127,10 @@ Value subtract(Lattice& lattice, const Value& a, const Value& b) {
     return lattice.join(add(lattice, a, Value::unknown()), Value::unknown());
   if (!b.is(Kind::bits))
     return a.is(Kind::bits) ? Value::unknown(a.provenance()) : Value::unknown();
-  return a.is(Kind::pointer) ? add(lattice, add(lattice, a, b), ~std::uint64_t{0})
-                             : mixed(lattice, a, b);
+  if (!a.is(Kind::pointer)) return mixed(lattice, a, b);
+  // What was made from an address leaves a distance or a remainder.
+  const Value moved = add(lattice, add(lattice, a, b), ~std::uint64_t{0});
+  return b.may_be_any_pointer() ? lattice.join(moved, Value::unknown()) : moved;
 }
 
 Value shift(Lattice& lattice, Op::Kind kind, const Value& a, std::uint64_t amount) {

@@ -159,11 +159,10 @@ Handle test_of_value(Lattice& lattice, const Value& value) {
   if (value.is(Kind::constant))
     return lattice.tests.add(
         {.subject = Test::Subject::global, .text = value.handle(), .usually = Usually::holds});
-  return value.is(Kind::method)
-             ? lattice.tests.going(
-                   lattice.tests.about(Test::Subject::function, "class_getInstanceMethod"),
-                   Usually::holds)
-             : 0;
+  if (!value.is(Kind::method)) return 0;
+  return lattice.tests.add({.subject = Test::Subject::method,
+                            .text = lattice.referents.name_of(value),
+                            .usually = Usually::holds});
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "code/domain/lattice.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace premain::code {
@@ -38,7 +39,16 @@ Value Lattice::join_bits(const Value& a, const Value& b, const JoinPoint& point)
     joined.set_handle(b.handle());
     joined.set_qualifiers(b.qualifiers());
   }
-  if (joined.handle() != 0) return joined;
+  if (joined.handle() != 0) {
+    // A number may fill only a part of its word.
+    const Usually first = tests.usual(point.first_test);
+    const auto [usual, other] = first == Usually::holds ? std::tie(a, b) : std::tie(b, a);
+    const auto only_there = static_cast<std::uint8_t>(usual.known() & ~other.known());
+    if (first != Usually::either && usual.handle() == 0 && only_there != 0)
+      joined.set_handle(tests.with_default(
+          joined.handle(), usual.number & bits_of_bytes(only_there), point.first_test));
+    return joined;
+  }
   // A flag that one side set stands for the test that led there.
   const Handle first =
       point.first_test != 0 ? point.first_test : tests.opposite_of(point.second_test);

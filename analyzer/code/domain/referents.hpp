@@ -15,6 +15,8 @@ class Referents {
   virtual bool is_indivisible(const Value& /*pointer*/) { return false; }
   /// Whether a value of the kind `method` is sure not to be nil.
   virtual bool exists(const Value& /*method*/) { return false; }
+  /// Its name, as a text; 0 if it is not known.
+  virtual Handle name_of(const Value& /*method*/) { return 0; }
   /// An address that is a class's, as that class. Other values stay as they are.
   virtual Value identify(const Value& value) { return value; }
   /// The reverse.

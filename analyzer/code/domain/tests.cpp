@@ -19,4 +19,13 @@ Handle Tests::going(Handle test, Usually usually) {
   return add(changed);
 }
 
+Handle Tests::with_default(Handle test, std::uint64_t number, Handle chooser) {
+  Test changed = (*this)[test];
+  changed.usually = number == 0 ? Usually::fails : Usually::holds;
+  if (static_cast<std::int32_t>(number) == -1) changed.usually = Usually::is_minus_one;
+  // A setting decides only if it is its own absence that brings the default.
+  if ((*this)[chooser].setting.key != changed.setting.key) changed.setting = {};
+  return add(changed);
+}
+
 }  // namespace premain::code

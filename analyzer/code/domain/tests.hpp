@@ -26,11 +26,24 @@ constexpr Usually opposite(Usually usually) {
       static_cast<std::size_t>(usually));
 }
 
+/// What a user can set without changing the code. Without a key, it is the whole store.
+struct Setting {
+  enum class Store : std::uint8_t { none, info_plist, defaults, environment };
+  /// When a value that comes from it is not zero.
+  enum class Means : std::uint8_t { something_else, is_present, is_true };
+  Store store = Store::none;
+  Means means = Means::something_else;
+  Handle key = 0;
+
+  bool operator==(const Setting&) const = default;
+};
+
 /// Something that only a real launch can answer.
 struct Test {
   enum class Subject : std::uint8_t {
     function,  ///< The result of the C function `text`.
     message,
+    method,  ///< That the method `text` exists.
     global,
     sentence,  ///< `text` is the whole test.
   };
@@ -43,11 +56,12 @@ struct Test {
   bool is_pointer = false;
   std::int64_t constant = 0;
   Usually usually = Usually::either;
+  Setting setting;
 
   bool operator==(const Test&) const = default;
   struct Hash {
     std::uint64_t operator()(const Test& test) const {
-      return mix(mix(test.text, static_cast<std::uint64_t>(test.relation) << 32),
+      return mix(mix(test.text + test.setting.key, static_cast<std::uint64_t>(test.relation) << 32),
                  static_cast<std::uint64_t>(test.constant));
     }
   };
@@ -65,6 +79,8 @@ class Tests : public Interner<Test> {
   }
   /// The same test, with another usual outcome. For 0, one that has no words.
   Handle going(Handle test, Usually usually);
+  /// For a value that is usually `number`, and that of `test` only if `chooser` goes the other way.
+  Handle with_default(Handle test, std::uint64_t number, Handle chooser);
   Usually usual(Handle test) const { return test == 0 ? Usually::either : (*this)[test].usually; }
   /// 0 for 0.
   Handle opposite_of(Handle test);

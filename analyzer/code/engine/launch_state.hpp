@@ -15,6 +15,7 @@
 #include "code/engine/instantiated_classes.hpp"
 #include "code/engine/swift_layout.hpp"
 #include "code/engine/system_model.hpp"
+#include "files/plist.hpp"
 
 namespace premain::code {
 
@@ -79,6 +80,8 @@ struct LaunchState {
   std::map<std::pair<Location, std::uint64_t>, Handle> scattered;
   /// Those of them that other code has access to.
   std::map<std::pair<Location, std::uint64_t>, Handle> escaped_ranges;
+  /// The main bundle's, once code has asked for a key.
+  std::optional<files::Plist> info_plist;
   /// The cells as the last havoc of each image's globals left them.
   std::map<ImageId, CellMap> havoced;
   /// The symbols that code has looked up by name, and the classes that it has made.

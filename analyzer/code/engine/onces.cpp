@@ -21,8 +21,10 @@ void Onces::end(State& state, const Value& token, bool is_done) {
 }
 
 void Onces::may_run_unseen(State& state, const Value& token) {
-  if (state_of(state, token) == OnceState::not_run)
-    memory_.store_cell(state, key_for(token), launch_.lattice.join(Value::of(0), Value::of(done)));
+  if (state_of(state, token) != OnceState::not_run) return;
+  memory_.store_cell(
+      state, key_for(token),
+      launch_.lattice.join(Value::of(0), Value::of(done), {.first_test = has_not_run()}));
 }
 
 void Onces::note_reentry(State& state, const Value& token, Handle label) {
@@ -97,12 +99,21 @@ void Onces::run(State& state, const Value& token, const Body& body) {
   if (const auto record = records_.find(key); record != records_.end()) {
     finish_on_other_paths(state, record->second);
   } else {
-    // An earlier event may have run it, so its work may not be this event's.
+    // An earlier event may have run it, so its work may not be this event's. If it was likely
+    // there, it is not counted again.
+    const bool was_counted =
+        launch_.lattice.tests.usual(memory_.load_cell(state, key).handle()) != Usually::fails;
     const FactSet facts = state.facts;
     const ForkId fork = state.fork;
+    const Counts likely = state.counts.since(state.unlikely_counts);
     state.fork = trace_.conditions.avoidable_side(fork, has_not_run(), trace_.call_id);
     interpret_body(state, token, body, false);
-    state.facts.join(facts);
+    const auto turns = was_counted ? std::strong_ordering::greater : std::strong_ordering::equal;
+    state.facts.join(facts, turns);
+    if (was_counted && state.alive) {
+      state.unlikely_counts = state.counts.since(likely);
+      records_[key].facts.join({}, turns);
+    }
     state.fork = fork;
     if (state.alive) keep_later_writes(state, records_[key]);
   }

@@ -5,6 +5,7 @@
 #include "code/models/blocks.hpp"
 #include "code/models/effect_table.hpp"
 #include "code/models/messages.hpp"
+#include "code/models/settings.hpp"
 #include "code/models/tasks.hpp"
 #include "core/text.hpp"
 
@@ -163,18 +164,19 @@ Value perform(SystemCall call) {
       trace.first_system_calls.emplace_back(trace.call_id, call.label());
     trace.use_strings(call.state, call.program().data, call.arguments);
     if (effect != nullptr) call.tag = effect->tag;
-    if (call.tag && manner == Manner::ordinary) call.note_effect(*call.tag);
+    if (call.tag && manner == Manner::ordinary)
+      trace.note_effect(call.state, *call.tag, call.label(), reads_the_apps_plist(call));
     allocate_for_libcxx(call);
   }
-  if (model == nullptr) return unmodelled(call);
-  return call.engine.for_each_member(call.state, call.arguments, model->split_on,
-                                     [&](State& paths, const Arguments& chosen) {
-                                       SystemCall one = call.on(paths);
-                                       one.arguments = chosen;
-                                       one.is_one_of_several = &paths != &call.state;
-                                       const Answer answer = one.model->handler(one);
-                                       return answer ? *answer : unmodelled(one);
-                                     });
+  if (model == nullptr) return with_its_setting(call, unmodelled(call));
+  return call.engine.for_each_member(
+      call.state, call.arguments, model->split_on, [&](State& paths, const Arguments& chosen) {
+        SystemCall one = call.on(paths);
+        one.arguments = chosen;
+        one.is_one_of_several = &paths != &call.state;
+        const Answer answer = one.model->handler(one);
+        return with_its_setting(one, answer ? *answer : unmodelled(one));
+      });
 }
 
 }  // namespace premain::code

@@ -49,6 +49,10 @@ struct LoadedProgram final : Referents {
     const MethodKey& key = classes.methods[method.handle()];
     return key.is_known() && classes.find_method(key) != nullptr;
   }
+  Handle name_of(const Value& method) override {
+    const MethodKey& key = classes.methods[method.handle()];
+    return key.selector == 0 ? 0 : texts.add(classes.name_of(key));
+  }
   Value identify(const Value& value) override { return classes.identify(value); }
   Value address_of(const Value& cls) override { return classes.address_of(cls); }
   Value swift_literal(const Value& pointer) override { return swift.literal(pointer); }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <utility>
 
 namespace premain::code {
@@ -22,7 +23,8 @@ std::string outcome(const Test& test, std::string_view text) {
   const bool of_call = test.subject == Test::Subject::function;
   const bool of_message = test.subject == Test::Subject::message;
   if (test.relation <= Condition::not_equal) {
-    std::string value = std::to_string(test.constant);
+    const bool not_found = of_message && test.constant == std::numeric_limits<std::int64_t>::max();
+    std::string value = not_found ? "NSNotFound" : std::to_string(test.constant);
     if (test.constant == 0 && !is_a_count(text)) {
       if (of_message && !test.is_pointer) return equal ? "is false" : "is true";
       if (test.is_pointer && (of_call || of_message)) value = of_call ? "NULL" : "nil";
@@ -39,9 +41,12 @@ std::string outcome(const Test& test, std::string_view text) {
 }  // namespace
 
 std::string in_words(const Test& test, std::string_view text) {
+  if (test.text == 0 || text.ends_with(" ?]")) return {};
+  const bool denied = test.relation == Condition::equal;
   if (test.subject == Test::Subject::sentence)
-    return test.relation == Condition::equal || test.text == 0 ? ""
-                                                               : fmt::format("only if {}", text);
+    return fmt::format("{} {}", denied ? "unless" : "only if", text);
+  if (test.subject == Test::Subject::method)
+    return fmt::format("only if {} {}", text, denied ? "does not exist" : "exists");
   if (test.roughly || test.relation == Condition::other) {
     return fmt::format("only for some {} of {}",
                        test.subject == Test::Subject::global ? "values" : "results", text);
@@ -82,7 +87,8 @@ PathConditions::Meeting PathConditions::meet(ForkId first, ForkId second) {
                     .test = sides_[first_is_short ? first : second].test,
                     .or_test = sides_[first_is_short ? second : first].test,
                     .call_id = sides_[first_own].call_id,
-                    .is_meeting = true});
+                    .is_meeting = true,
+                    .has_third_way = sides_[first].is_meeting || sides_[second].is_meeting});
   return meeting;
 }
 

@@ -38,6 +38,8 @@ class PathConditions {
     /// Another path went round it and lived. An assertion has none.
     bool avoidable = false;
     bool is_meeting = false;
+    /// Of a meeting: yet another test leads here.
+    bool has_third_way = false;
     /// How many sides lead here.
     std::uint32_t depth = 0;
   };

@@ -66,6 +66,8 @@ struct Fact {
   /// It comes from a summary.
   bool in_unread_code = false;
   StepId step = 0;
+  /// Of an effect: it reads what the system has read already.
+  bool is_cached = false;
 
   auto operator<=>(const Fact&) const = default;
 };
@@ -120,8 +122,9 @@ class Trace {
   /// Adds the fact to the paths of `state`.
 
   Occurrence& note(State& state, Fact fact);
-  void note_effect(State& state, Tag tag, Handle call) {
-    note(state, {Fact::Kind::effect, call, static_cast<std::uint32_t>(tag)});
+  void note_effect(State& state, Tag tag, Handle call, bool is_cached = false) {
+    note(state,
+         {.subject = call, .detail = static_cast<std::uint32_t>(tag), .is_cached = is_cached});
   }
   void note_loss(State& state, LossKind kind, Handle about = 0);
   void note_ending(State& state, Ending kind, Handle about = 0) {

@@ -3,7 +3,7 @@
 
 function changes(diff) {
   const rows = [...diff.libraries.map((library) => ({ ...library, detail: "library" })), ...diff.changes];
-  const nameCell = ({ name, place }) => (place ? eventLink(launches[place[0]], launches[place[0]].events[place[1]]) : el("code", {}, name));
+  const nameCell = ({ name, place, marked }) => (place ? eventLink(launches[place[0]], launches[place[0]].events[place[1]], marked) : el("code", {}, name));
   const changed = pagedTable(["Change", "Name", "Owner", "Launch", "Cost and detail"], (row) =>
     [el("strong", { class: row.change }, row.change), nameCell(row), row.owner, row.launch, row.detail], rows);
   const images = pagedTable(["Image", "Launch", "Change"], (image) => [image.name, image.launch, image.detail], diff.images);

@@ -60,6 +60,7 @@ function groupBy(items, keyOf) {
 }
 
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+const byteCount = (bytes) => (bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`);
 const clip = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}\u2026` : text);
 const nameOf = (event) => event.name ?? event.address ?? "(unreadable)";
 const kindLabel = (kind) => el("span", { class: `kind ${kind}` }, KINDS[kind]);
@@ -79,14 +80,16 @@ function paged(container, pageSize, render) {
     more.textContent = `Show more (${(items.length - end).toLocaleString("en")} left)`;
     more.hidden = end === items.length;
   }
-  // Begins with the page that holds the item at `index`.
-  function show(all, index = 0) {
-    first = end = index - (index % pageSize);
+  // Shows `range`, and the page that holds the item at `index` if that lies outside it.
+  function show(all, range = [0, pageSize], index = -1) {
+    const page = index - (index % pageSize);
+    const [from, to] = index < 0 || (index >= range[0] && index < range[1]) ? range : [page, page + pageSize];
     items = all;
+    first = end = Math.min(from, items.length);
     container.replaceChildren();
-    extend(first, Math.min(items.length, first + pageSize));
+    extend(first, Math.min(items.length, to));
   }
-  return { earlier, more, show };
+  return { earlier, more, show, range: () => [first, end] };
 }
 
 function tableOf(headings, body) {
@@ -94,9 +97,9 @@ function tableOf(headings, body) {
 }
 
 // On a phone a row is a block, and each cell carries its heading.
-function pagedTable(headings, cellsOf, items = []) {
+function pagedTable(headings, cellsOf, items = [], pageSize = 200) {
   const body = el("tbody", {});
-  const pages = paged(body, 200, (item) =>
+  const pages = paged(body, pageSize, (item) =>
     el("tr", {}, cellsOf(item).map((cell, column) => el("td", { "data-heading": headings[column] }, cell))));
   pages.show(items);
   return { element: el("div", { class: "labelled" }, tableOf(headings, body), pages.more), show: pages.show };

@@ -11,10 +11,11 @@ const matchIn = (event, words) => linesOf(event).find((line) => line.toLowerCase
 
 function passes(event, state) {
   const words = state.q.trim().toLowerCase();
-  const tags = state.certain ? event.certain : [...event.certain, ...event.conditional];
+  const tags = state.certain ? event.certain : allTags(event);
+  const wanted = list(state.effects.split(","));
   return [event.owner.name, ""].includes(state.owner) && [event.kind, ""].includes(state.kind) &&
     [event.work?.weight, ""].includes(state.weight) && (!state.certain || tags.length > 0) &&
-    list(state.effects.split(",")).every((tag) => tags.includes(tag)) &&
+    (wanted.length === 0 || wanted.some((tag) => tags.includes(tag))) &&
     (words === "" || words === `#${numberOf(event)}` || matchIn(event, words) !== undefined);
 }
 
@@ -26,35 +27,24 @@ function whyItMatches(event, words) {
     el("mark", {}, line.slice(at, at + words.length)), clip(line.slice(at + words.length), 60)));
 }
 
-// Functions that lead to one thing share a line, which also keeps a phone's indent small.
-function treeOf(nodes) {
-  return el("ul", { class: "tree" }, nodes.map((first) => {
-    const condition = first.condition && [" ", el("span", { class: "condition" }, first.condition)];
-    if (first.children.length === 0) return el("li", { class: first.likelihood }, el("code", {}, first.text), list([condition]));
-    const chain = [first];
-    while (chain.at(-1).children.length === 1 && chain.at(-1).children[0].children.length > 0) chain.push(chain.at(-1).children[0]);
-    return el("li", {}, el("details", first.likelihood === "deferred" ? {} : { open: "" },
-      el("summary", {}, el("code", { class: "dim" }, `via ${chain.map((node) => node.text).join(" \u2192 ")}`), list([condition])),
-      treeOf(chain.at(-1).children)));
-  }));
-}
-
-function eventDetails(launch, event) {
+function eventDetails(launch, event, state) {
+  const marks = { labels: list([state.mark.split("\n"), state.effects.split(",")]), words: state.q.trim().toLowerCase() };
   const { file, line, source } = event.owner;
   return el("tr", { id: "open" }, el("td", { colspan: 6 },
-    el("p", { class: "why" }, event.why),
-    el("p", { class: "dim" }, list([`${event.image} at ${event.address ?? "?"}`, file && `${file}${line ? `:${line}` : ""}`,
-      `owner known from ${source.replace("_", " ")}`]).join("; ")),
+    event.tree.condition !== "" && el("p", { class: "condition" }, `${event.tree.condition}:`),
+    treeOf(event.tree.children, marks),
+    list([event.facts, event.shortfall]).map((fact) => el("p", { class: "dim" }, fact)),
     launch.findings.filter((finding) => finding.events.includes(event)).slice(0, 20).map((finding) =>
       el("p", { class: finding.severity }, `${finding.rule}: ${finding.message}`)),
-    event.tree.condition !== "" && el("p", { class: "condition" }, `${event.tree.condition}:`),
-    treeOf(event.tree.children),
-    list([event.facts, event.shortfall]).map((fact) => el("p", { class: "dim" }, fact))));
+    el("p", { class: "why" }, event.why),
+    el("p", { class: "dim" }, list([`${event.image} at ${event.address ?? "?"}`, file && `${file}${line ? `:${line}` : ""}`,
+      `owner known from ${source.replace("_", " ")}`]).join("; "))));
 }
 
 function eventRows(launch, event, state) {
   const isOpen = state.event === numberOf(event);
-  const toggle = addressOf({ ...state, event: isOpen ? "" : numberOf(event) });
+  const toggle = addressOf({ ...state, mark: "", event: isOpen ? "" : numberOf(event) });
+  const unlikely = event.unlikely.filter((tag) => state.effects.split(",").includes(tag));
   const cost = event.time || (event.work?.weight ?? "");
   return [
     el("tr", { class: isOpen ? "event open" : "event" },
@@ -65,14 +55,15 @@ function eventRows(launch, event, state) {
         event.opened_by === null && event.after_main && el("span", { class: "dim" }, " opened by main()"),
         event.uses !== "" && el("div", { class: "dim" }, event.uses), whyItMatches(event, state.q.trim().toLowerCase())),
       el("td", {}, event.owner.name), el("td", { class: event.time ? "time" : `weight ${cost}` }, cost),
-      el("td", { class: "tags" }, tagsOf([event]), event.shortfall !== "" && el("span", { class: "dim" }, " (may do more)"))),
-    isOpen && eventDetails(launch, event),
+      el("td", { class: "tags" }, tagsOf([event]), unlikely.length > 0 && el("span", { class: "dim" }, ` unlikely: ${unlikely.join(", ")}`),
+        event.shortfall !== "" && el("span", { class: "dim" }, " (may do more)"))),
+    isOpen && eventDetails(launch, event, state),
   ];
 }
 
 function filterBar(launch) {
   const distinct = (valuesOf) => [...new Set(list(launch.events.map(valuesOf)))].sort();
-  const change = (changes, options) => go({ event: "", ...changes }, options);
+  const change = (changes, options) => go({ event: "", mark: "", ...changes }, options);
   const menu = (key, valuesOf) => el("select", { id: key, onchange: ({ target }) => change({ [key]: target.value }) },
     el("option", { value: "" }, "all"),
     distinct(valuesOf).map((value) => el("option", { value }, key === "kind" ? KINDS[value] : clip(value, 40))));
@@ -80,7 +71,7 @@ function filterBar(launch) {
   // A word that is typed is one step of the history.
   const search = el("input", { id: "search", type: "search", placeholder: "name, file or call (press /)",
     oninput: () => change({ q: search.value }, { replace: readAddress().q !== "" }) });
-  const boxes = distinct((event) => [event.certain, event.conditional]).map((value) => el("input", { type: "checkbox", value,
+  const boxes = distinct(allTags).map((value) => el("input", { type: "checkbox", value,
     onchange: () => change({ effects: boxes.filter((box) => box.checked).map((box) => box.value).join(",") }) }));
   const certain = el("input", { id: "certain", type: "checkbox", onchange: () => change({ certain: certain.checked ? "1" : "" }) });
   const clear = el("button", { id: "clear", onclick: () => { change(NO_FILTERS); search.focus(); } }, "Clear filters");
@@ -90,20 +81,20 @@ function filterBar(launch) {
     for (const [key, select] of Object.entries(menus)) select.value = state[key];
     for (const box of boxes) box.checked = state.effects.split(",").includes(box.value);
     certain.checked = state.certain !== "";
-    clear.hidden = Object.keys(NO_FILTERS).every((key) => state[key] === "");
+    clear.hidden = !isFiltered(state);
     count.textContent = `${found.toLocaleString("en")} of ${counted(launch.events.length, "event")}`;
   }
   return { show, elements: [
     el("div", { class: "filters" }, el("label", {}, "Search ", search), el("label", {}, "Owner ", menus.owner),
       el("label", {}, "Kind ", menus.kind), el("label", {}, "Weight ", menus.weight), count, clear),
-    boxes.length > 0 && el("fieldset", { id: "effects", class: "filters" }, el("legend", {}, "With all these effects"),
+    boxes.length > 0 && el("fieldset", { id: "effects", class: "filters" }, el("legend", {}, "With any of these effects"),
       boxes.map((box) => el("label", {}, box, box.value)), el("label", {}, certain, "only if certain")),
   ] };
 }
 
 function swizzleTable(launch) {
   const table = pagedTable(["Method", "Replaced by, in order"], ([method, pairs]) =>
-    [el("code", {}, method), eventLinks(launch, pairs.map((pair) => pair[1]), 20)]);
+    [el("code", {}, method), eventLinks(launch, pairs.map((pair) => pair[1]), 20, [method])]);
   const count = el("p", { class: "dim" });
   const byMethod = (events, keep) => [...groupBy(events.flatMap((event) =>
     [...new Set(event.hooked)].filter((method) => keep(method, event)).map((method) => [method, event])), (pair) => pair[0])];
@@ -126,19 +117,17 @@ function eventTable(launch) {
   const empty = el("p", { id: "empty" }, "No event matches. Clear the filters to see all.");
   const filters = filterBar(launch);
   const swizzles = swizzleTable(launch);
-  let anchor = null;
-  function show(next) {
+  // The rows that are shown stay for as long as the filters do. `range` is that of an earlier visit.
+  function show(next, range) {
+    const sameFilters = state && Object.keys(NO_FILTERS).every((key) => state[key] === next[key]);
     state = next;
     const found = launch.events.filter((event) => passes(event, state));
-    // When an event is closed, its page stays.
-    anchor = state.event || anchor;
-    pages.show(found, Math.max(0, found.findIndex((event) => numberOf(event) === anchor)));
-    anchor = state.event;
+    pages.show(found, range ?? (sameFilters ? pages.range() : undefined), found.findIndex((event) => numberOf(event) === state.event));
     filters.show(state, found.length);
-    swizzles.show(state, found);
+    if (!sameFilters) swizzles.show(state, found);
     empty.hidden = found.length > 0;
   }
-  return { show, elements: [
+  return { show, range: pages.range, elements: [
     section("events", "Events", filters.elements, pages.earlier, tableOf(["#", "Kind", "Event", "Owner", "Cost", "Effects"], body), empty, pages.more),
     swizzles.element,
   ] };

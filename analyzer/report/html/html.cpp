@@ -1,10 +1,9 @@
 // The page is the same for every report. The data goes in as JSON, and the script puts it on the
 // page as text only.
 
-#include "core/text.hpp"
-
 #include <algorithm>
 
+#include "core/text.hpp"
 #include "report/compare_words.hpp"
 #include "report/html/launch_view.hpp"
 #include "report/html_assets.hpp"
@@ -17,10 +16,9 @@ namespace premain::report {
 namespace {
 
 std::string page(const Report& report, Json view) {
-  const std::vector<advice::Advice> items = advice::advise(report);
   view["launches"] = Json::array();
   for (const Launch& launch : report.launches)
-    view["launches"].push_back(launch_view(launch, items));
+    view["launches"].push_back(launch_view(report, launch));
   const LaunchVerdict verdict = overall_verdict(report);
   if (!view.contains("verdict"))
     view["verdict"] = {{"name", name_of(verdict.level)}, {"line", verdict.text}};
@@ -38,8 +36,11 @@ std::string page(const Report& report, Json view) {
 
 std::string html(const Report& report, const Judged& judged) {
   Json view{{"judged", judged.has_value()}};
-  if (judged)
-    view["verdict"] = {{"name", name_of(judged->verdict)}, {"line", verdict_line(report, *judged)}};
+  if (judged) {
+    view["verdict"] = {{"name", crash_line(report) ? "crash" : name_of(judged->verdict)},
+                       {"line", verdict_line(report, *judged)},
+                       {"noCrash", no_crash_line(report, *judged).value_or("")}};
+  }
   return page(report, std::move(view));
 }
 
@@ -58,6 +59,9 @@ std::string diff_html(const compare::Diff& diff, const Report& after, const std:
                                                   {"owner", event.owner.name},
                                                   {"launch", change->launch},
                                                   {"detail", change_detail(*change)}});
+    std::vector<EffectKey> marked = change->gained;
+    marked.insert(marked.end(), change->now_certain.begin(), change->now_certain.end());
+    row["marked"] = labels_of(marked);
     for (std::size_t i = 0; change->after != nullptr && i < after.launches.size(); ++i) {
       if (diff.sides->second.launches[i].name == change->launch)
         row["place"] = {i, &event - after.launches[i].events.data()};

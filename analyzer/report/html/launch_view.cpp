@@ -3,10 +3,12 @@
 #include <array>
 #include <map>
 
+#include "core/text.hpp"
 #include "model/mention.hpp"
 #include "report/advice_report.hpp"
 #include "report/behaviour_words.hpp"
 #include "report/call_tree.hpp"
+#include "report/json/documents.hpp"
 #include "report/launch_verdict.hpp"
 #include "report/reason_words.hpp"
 #include "report/step_words.hpp"
@@ -31,6 +33,10 @@ std::vector<std::string> facts_about(const Event& event) {
   if (event.globals) {
     for (const Global& global : *event.globals) facts.push_back(describe(global));
   }
+  for (const OffSwitch& setting : event.off_switches.value_or(std::vector<OffSwitch>()))
+    facts.push_back(advice::describe(setting));
+  if (event.calls && !event.calls->empty())
+    facts.push_back("Its own code calls " + listed(*event.calls, event.calls->size()));
   if (event.work) facts.push_back(describe(*event.work));
   if (!event.effects) facts.emplace_back("Its machine code was not read.");
   return facts;
@@ -44,8 +50,8 @@ Json event_view(const Event& event, const Image* turn) {
           {"tree", tree_view(call_tree(outcomes_of(event)))},
           {"facts", facts_about(event)},
           {"certain", tags.certain},
-          {"conditional", tags.conditional},
-          {"deferred", tags.deferred},
+          {"likely", tags.likely},
+          {"unlikely", tags.unlikely},
           {"hooked", hooked},
           {"uses", telling_strings(event)},
           {"shortfall", shortfall(event)},
@@ -76,7 +82,7 @@ Json after_main_view(const Launch& launch) {
 
 }  // namespace
 
-Json launch_view(const Launch& launch, std::span<const advice::Advice> advice) {
+Json launch_view(const Report& report, const Launch& launch) {
   const auto index_of = [&](const Event* event) { return event - launch.events.data(); };
   std::map<std::string_view, const Image*> turns;
   for (const Image& image : launch.images) {
@@ -93,8 +99,10 @@ Json launch_view(const Launch& launch, std::span<const advice::Advice> advice) {
     }
   }
   Json items = Json::array();
-  for (const advice::Advice& item : advice) {
-    if (item.launch != &launch) continue;
+  for (const advice::Advice& item : advice::advise(report, launch)) {
+    Json libraries = Json::array();
+    for (const advice::LibraryCost& library : item.libraries)
+      libraries.push_back({library.image->name, library.cost, library.fix});
     Json indices = Json::array();
     for (const Event* event : item.events) indices.push_back(index_of(event));
     items.push_back({{"title", item.title},
@@ -102,6 +110,7 @@ Json launch_view(const Launch& launch, std::span<const advice::Advice> advice) {
                      {"standing", standing_of(item)},
                      {"evidence", item.evidence},
                      {"fix", item.fix},
+                     {"libraries", std::move(libraries)},
                      {"events", std::move(indices)}});
   }
   const LaunchVerdict verdict = verdict_of(launch);
@@ -111,6 +120,8 @@ Json launch_view(const Launch& launch, std::span<const advice::Advice> advice) {
       {"level", name_of(verdict.level)},
       {"outlook", verdict.text},
       {"blindSpots", blind_spots(launch)},
+      {"shownGaps", gaps_json(gaps_to_show(launch))},
+      {"debugLine", debug_build_line(launch).value_or("")},
       {"uncheckedLine", unchecked_line(launch)},
       {"unattributed", launch.profile ? advice::format_time(launch.profile->unattributed_ns) : ""},
       {"events", std::move(events)},

@@ -4,9 +4,10 @@
 function imageTable(launch, eventsByImage) {
   const figure = (value) => value?.toLocaleString("en") ?? "?";
   const timed = launch.images.some((image) => image.measured);
-  const headings = list(["Image", "Events", "Classes", "Conformances", "Imports", "Fixups", "Dirty pages", "Bytes", timed && "+loads"]);
+  const headings = list(["Image", "Events", "Classes", "Conformances", "Imports", "Fixups", "Dirty pages", "Size", timed && "+loads"]);
   return pagedTable(headings, ({ name, classes, load, measured }) => [name,
-    ...[eventsByImage.get(name)?.length ?? 0, classes, load?.swift_conformances, load?.imports, load?.fixups, load?.dirty_pages, load?.bytes].map(figure),
+    ...[eventsByImage.get(name)?.length ?? 0, classes, load?.swift_conformances, load?.imports, load?.fixups, load?.dirty_pages].map(figure),
+    load ? byteCount(load.bytes) : "?",
     ...(timed ? [measured ? `${(measured.ns / 1e6).toFixed(2)} ms` : "?"] : [])], launch.images).element;
 }
 
@@ -50,7 +51,8 @@ function libraryGraph(launch) {
     scrolling("Library graph", shape("svg", { ...size, role: "img", "aria-label": launch.images.map((image) => image.name).join(", then ") },
       edges.slice(0, GRAPH.mostEdges).map((edge) => shape("path", edge)), nodes)),
     edges.length > GRAPH.mostEdges && el("p", { class: "dim" }, `The first ${GRAPH.mostEdges} of ${edges.length} links are drawn.`),
-    launch.not_run.map((entry) => el("p", { class: "dim" }, `${entry.reason === "may-be-opened" ? "May run" : "Not run"} at launch: ${entry.name}, ${entry.message}.`)),
+    [...groupBy(launch.not_run, (entry) => entry.message)].map(([message, entries]) => el("p", { class: "dim" },
+      `${entries[0].reason === "may-be-opened" ? "May run" : "Not run"} at launch: ${entries.map((entry) => entry.name).join(", ")}; ${message}.`)),
     launch.unread.length > 0 && el("details", {}, el("summary", { class: "dim" }, `Linked, but not read: ${launch.unread.length}`),
       el("ul", {}, launch.unread.map((library) => el("li", {}, el("code", {}, library.name), ` (${library.reason})`)))));
 }

@@ -1,19 +1,17 @@
 
-// The launch map: a lane for each image, and a mark for each event.
+// The launch map: a lane for each owner, and a mark for each event.
 
 const MAP = { height: 24, mostLanes: 12, mostMarks: 120 };
 const WEIGHTS = ["trivial", "light", "heavy"];
 
 // Past a screenful, the lanes with the least work share one.
 function lanesOf(launch, costOf) {
-  const byImage = groupBy(launch.events, (event) => event.runs_with);
-  const unit = byImage.size > 1 && launch.ordered ? "image" : "owner";
-  const lanes = [...(unit === "image" ? byImage : groupBy(launch.events, (event) => event.owner.name))];
-  if (lanes.length <= MAP.mostLanes) return { unit, lanes };
+  const lanes = [...groupBy(launch.events, (event) => event.owner.name)];
+  if (lanes.length <= MAP.mostLanes) return lanes;
   const cost = new Map(lanes.map((lane) => [lane, lane[1].reduce((most, event) => Math.max(most, costOf(event)), 0)]));
   const kept = new Set([...lanes].sort((a, b) => cost.get(b) - cost.get(a) || b[1].length - a[1].length).slice(0, MAP.mostLanes - 1));
   const rest = lanes.filter((lane) => !kept.has(lane));
-  return { unit, lanes: [...lanes.filter((lane) => kept.has(lane)), [`${rest.length} others`, rest.flatMap((lane) => lane[1])]] };
+  return [...lanes.filter((lane) => kept.has(lane)), [`${rest.length} others`, rest.flatMap((lane) => lane[1])]];
 }
 
 // One Tab stop for the whole map; the arrows go from mark to mark.
@@ -36,7 +34,7 @@ function launchMap(launch) {
   const slowest = launch.events.reduce((most, event) => Math.max(most, event.measured?.ns ?? 0), 0);
   // From 0 to 1.
   const costOf = (event) => (slowest > 0 ? (event.measured?.ns ?? 0) / slowest : Math.max(0, WEIGHTS.indexOf(event.work?.weight)) / 2);
-  const interest = (event) => 4 * costOf(event) + (event.flagged ? 1 : 0) + (event.certain.length + event.conditional.length > 0 ? 0.5 : 0);
+  const interest = (event) => 4 * costOf(event) + (event.flagged ? 1 : 0) + (event.certain.length + event.likely.length > 0 ? 0.5 : 0);
   const columns = Math.min(launch.events.length, MAP.mostMarks);
   const columnOf = (event) => Math.floor((event.index * columns) / launch.events.length);
   const percent = (count) => `${(100 * count) / columns}%`;
@@ -63,17 +61,17 @@ function launchMap(launch) {
     return [shape("rect", { x: percent(column), width: percent(1), height: MAP.height, class: "reach", onclick: open, onmouseenter: say }), mark];
   }
 
-  const { unit, lanes } = lanesOf(launch, costOf);
+  const lanes = lanesOf(launch, costOf);
   const rows = el("div", { class: `lanes${launch.ordered ? " ordered" : ""}` }, lanes.map(([name, events]) => [
     el("div", { class: "lane", title: name }, el("span", {}, name), el("span", { class: "dim" }, counted(events.length, "event"))),
     shape("svg", { height: MAP.height, role: "group", "aria-label": name }, [...groupBy(events, columnOf)].map(drawMark)),
   ]));
   walkByArrows(rows, marks.sort((a, b) => a[0] - b[0]).map((pair) => pair[1]));
   const end = launch.events.at(-1).after_main ? "what main() opens" : "main()";
-  return section("map", launch.ordered ? `From the first image to ${end}` : "Events, in no order until linked", rows, caption,
+  return section("map", launch.ordered ? `From the first event to ${end}` : "Events, in no order until linked", rows, caption,
     el("div", { class: "legend" },
       [...groupBy(launch.events, (event) => event.kind).keys()].map(kindLabel),
       launch.events.some((event) => event.flagged) && el("span", { class: "error" }, "\u25a1 in a hazard"),
-      el("span", { class: "dim" }, `A lane is an ${unit}. Left to right is position. `,
+      el("span", { class: "dim" }, "A lane is an owner. Left to right is position. ",
         slowest > 0 ? `Height is measured time; ${launch.unattributed} more belongs to no event.` : "Height is weight: trivial, light or heavy.")));
 }

@@ -14,12 +14,18 @@ Json advice_items(const Report& report) {
       events.push_back({{"key", event->key},
                         {"position", or_null(event->position)},
                         {"name", or_null(event->name)}});
+    Json libraries = Json::array();
+    for (const advice::LibraryCost& library : item.libraries)
+      libraries.push_back(
+          {{"name", library.image->name}, {"cost", library.cost}, {"fix", library.fix}});
     items.push_back({{"launch", item.launch->name},
+                     {"also_in", item.also_in},
                      {"kind", name_of(item.kind)},
                      {"title", item.title},
                      {"owner", or_null(item.owner)},
                      {"image", or_null(item.image)},
                      {"events", events},
+                     {"libraries", libraries},
                      {"step", item.step == nullptr ? Json()
                                                    : Json{{"entry", item.step->entry},
                                                           {"name", or_null(item.step->name)}}},

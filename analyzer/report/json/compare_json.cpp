@@ -23,6 +23,7 @@ Json json_of(const compare::Change& change) {
           {"position", change.after != nullptr ? or_null(change.after->position) : Json()},
           {"gained", labels_of(change.gained)},
           {"lost", labels_of(change.lost)},
+          {"now_certain", labels_of(change.now_certain)},
           {"by_count", change.by_count},
           {"renamed", change.other_name != nullptr},
           {"other_name",

@@ -44,7 +44,7 @@ void add_events(MarkdownDocument& document, const Launch& launch) {
   std::vector<TableRow> owners;
   for (const OwnerTotal& total : totals_by_owner(launch))
     owners.push_back({escape(total.name), std::to_string(total.events()), escape(total.tags)});
-  document.table("By owner", {"Owner", "Events", "Effects"}, owners);
+  if (owners.size() > 1) document.table("By owner", {"Owner", "Events", "Effects"}, owners);
   std::vector<TableRow> events;
   for (const std::span<const Event> run : fold_events(launch)) {
     const Event& first = run.front();
@@ -158,7 +158,7 @@ void add_violations(MarkdownDocument& document, const Report& report) {
 void add_findings(MarkdownDocument& document, const Launch& launch) {
   std::vector<TableRow> rows;
   const auto add_gaps = [&](bool of_order) {
-    for (const Gap& gap : launch.gaps) {
+    for (const Gap& gap : gaps_to_show(launch)) {
       if ((gap.affects == Affects::order) == of_order)
         rows.push_back({of_order ? "error" : "note", of_order ? "`incomplete`" : "`gap`",
                         escape(gap.message)});
@@ -187,6 +187,7 @@ std::string markdown(const Report& report, const Judged& judged) {
                 escape(judged ? verdict_line(report, *judged) : overall_verdict(report).text));
   add_crashes(document, report);
   if (judged) {
+    if (const auto line = no_crash_line(report, *judged)) document.line("\n" + *line);
     add_violations(document, report);
     add_owner_changes(document, judged->owners);
   }
@@ -204,17 +205,23 @@ std::string markdown(const Report& report, const Judged& judged) {
 
 std::string advice_markdown(const Report& report) {
   MarkdownDocument document;
-  if (const auto crash = crash_caveat(report)) document.line("**" + escape(*crash) + "**\n");
+  document.line("**" + escape(crash_caveat(report).value_or(no_crash_words(report) + ".")) +
+                "**\n");
   document.line("## premain: what to cut first");
   for (const std::string& caveat : advice_caveats(report))
     document.line("\n**Note:** " + escape(caveat));
   std::vector<TableRow> rows;
-  for (const advice::Advice& item : distinct_advice(report)) {
+  std::vector<TableRow> libraries;
+  for (const advice::Advice& item : advice::advise(report)) {
+    for (const advice::LibraryCost& library : item.libraries)
+      libraries.push_back({as_code(library.image->name), escape(item.launch->name),
+                           escape(library.cost), escape(library.fix)});
     rows.push_back({std::to_string(rows.size() + 1), escape(item.title),
                     escape(item.owner.value_or("several")), standing_of(item),
                     escape(item.evidence), escape(item.fix)});
   }
   document.table("", {"Rank", "What", "Owner", "Cost", "Evidence", "Fix"}, rows);
+  document.table("Libraries", {"Library", "Launch", "Cost", "How to cut it"}, libraries);
   if (rows.empty()) document.line("\nNothing to cut.");
   return document.finish(report.notes);
 }
@@ -225,7 +232,7 @@ std::string diff_markdown(const compare::Diff& diff, const Report& after) {
   const std::optional<std::string> crash = crash_line(after);
   document.line("## premain: " + escape(crash.value_or(diff_summary(diff))));
   add_crashes(document, after);
-  if (crash) document.line("\n" + escape(diff_summary(diff)) + ".");
+  document.line("\n" + escape(crash ? diff_summary(diff) : no_crash_words(after)) + ".");
   std::vector<const Change*> changes = changes_to_show(diff);
   std::ranges::stable_sort(changes, std::greater(), importance);
   std::vector<TableRow> rows;

@@ -3,13 +3,14 @@
 
 #include <algorithm>
 
+#include "advice/advice.hpp"
 #include "core/text.hpp"
 #include "explain/event_findings.hpp"
-#include "model/gap_codes.hpp"
 #include "model/mention.hpp"
 #include "model/reading.hpp"
 #include "report/answers.hpp"
 #include "report/behaviour_words.hpp"
+#include "report/launch_verdict.hpp"
 #include "report/text/crash_text.hpp"
 #include "report/text/order_text.hpp"
 #include "report/text/reach_text.hpp"
@@ -48,7 +49,9 @@ void write_behaviour(Page& page, const Event& event, std::size_t most, const Tex
   const TagLists tags = tag_lists(event);
   if (!tags.certain.empty())
     page.line({{"Always: " + effect_tags({tags.certain}), Ink::yellow}}, 2);
-  if (!tags.conditional.empty()) page.line({{"Maybe: " + effect_tags({tags.conditional})}}, 2);
+  if (!tags.likely.empty()) page.line({{"Likely: " + effect_tags({tags.likely})}}, 2);
+  if (!tags.unlikely.empty())
+    page.line({{"Unlikely: " + effect_tags({tags.unlikely}), Ink::dim}}, 2);
   write_outcomes(page, event, most, style);
   if (event.globals) {
     const std::size_t shown =
@@ -65,6 +68,8 @@ void write_behaviour(Page& page, const Event& event, std::size_t most, const Tex
   }
   if (const std::string strings = telling_strings(event); !strings.empty())
     page.line({{strings}}, 2);
+  for (const OffSwitch& setting : event.off_switches.value_or(std::vector<OffSwitch>()))
+    page.paragraph({advice::describe(setting)}, 2);
   if (event.work) page.line({{describe(*event.work), Ink::dim}}, 2);
   const Reading& reading = *event.reading;
   if (!reading.preempted.empty()) {
@@ -94,13 +99,13 @@ void write_event(Page& page, const Launch& launch, const explain::EventAnswer& a
              {fmt::format("{} in {}", kind_label(event.kind), event.image)},
              {source_label(event.owner), Ink::dim}});
   if (event.measured) page.line({{"Measured: " + time_label(event.measured)}}, 2);
-  page.heading("Why it runs here");
-  for (const explain::Reason& reason : answer.reasons) write_reason(page, reason);
   write_behaviour(page, event, most, style);
   std::vector<Finding> findings = launch.findings;
   std::erase_if(findings,
                 [&](const Finding& finding) { return !explain::concerns(finding, event); });
   write_findings(page, "Hazards", findings, style);
+  page.heading("Why it runs here");
+  for (const explain::Reason& reason : answer.reasons) write_reason(page, reason);
 }
 
 // How many calls can be shown with the answer still on a screen or two.
@@ -204,12 +209,9 @@ std::string explain_text(const explain::Explanation& answer, const TextStyle& st
     write_reach(page, launch, reach, style);
   }
   if (answer.function) write_function(page, launch, *answer.function, style);
-  // Such a gap would only repeat the finding.
   Launch rest{.complete = launch.complete, .gaps = launch.gaps};
   std::erase_if(rest.gaps, [&](const Gap& gap) {
-    const auto code = id_named(gap_table, gap.code);
-    return (answer.crash || answer.has_only_findings()) &&
-           (code == GapCode::missing_library || code == GapCode::missing_symbol);
+    return (answer.crash || answer.has_only_findings()) && repeats_a_finding(gap);
   });
   write_gaps(page, rest);
   return page.finish();

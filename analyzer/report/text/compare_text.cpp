@@ -100,7 +100,7 @@ void write_sightings(Page& page, std::string title, const std::vector<verify::Si
 
 std::string diff_text(const compare::Diff& diff, const Report& after, const TextStyle& style) {
   Page page(style);
-  lead_with_crashes(page, after, style);
+  lead_with_verdict(page, after, style);
   page.line({{diff_summary(diff), diff.complete ? Ink::bold : Ink::red}});
   const std::vector<const Change*> changes = changes_to_show(diff);
   for (auto first = changes.begin(); first != changes.end();) {
@@ -136,12 +136,13 @@ std::string check_text(const Report& report, const gate::Judgement& judgement,
   Page page(style);
   page.line({{verdict_line(report, judgement),
               judgement.verdict == gate::Verdict::pass ? Ink::green : Ink::red}});
+  if (const auto line = no_crash_line(report, judgement)) page.line({{*line}});
   write_crashes(page, report, style);
   for (const Launch& launch : report.launches) {
     page.heading(fmt::format("{}: {}", launch_title(launch), launch_summary(launch)));
     write_unchecked(page, launch);
     write_findings(page, "Findings", without_crashes(launch.findings), style);
-    write_gaps(page, launch);
+    write_gaps(page, launch, true);
   }
   write_owners(page, judgement.owners);
   write_notes(page, report.notes);

@@ -114,7 +114,7 @@ class EventWriter {
                 {verbose_ ? image.path : "", Ink::dim}});
   }
 
-  // What always happens is in the row, and what only may happen is under it.
+  // What always happens is in the row, and what is likely under it. -v has the unlikely.
   void write_row(std::string place, const Event& event, std::string name, const std::string& source,
                  const std::optional<Measured>& time) {
     TagLists tags = tag_lists(event);
@@ -141,8 +141,8 @@ class EventWriter {
                  {fmt::format("{}", fmt::join(parts, "; ")), Ink::yellow}});
     }
     // A swizzle gets a line of its own.
-    if (!hooked_methods(event).empty()) std::erase(tags.conditional, name_of(Tag::swizzle));
-    if (!verbose_) remark(effect_tags({.conditional = tags.conditional}));
+    if (!hooked_methods(event).empty()) std::erase(tags.likely, name_of(Tag::swizzle));
+    if (!verbose_) remark(effect_tags({.likely = tags.likely}));
   }
 
   void write_fold(std::span<const Event> run) {

@@ -65,12 +65,16 @@ void write_crashes(Page& page, const Report& report, const TextStyle& style) {
   }
 }
 
-void lead_with_crashes(Page& page, const Report& report, const TextStyle& style) {
-  const std::optional<std::string> headline = crash_line(report);
-  if (!headline) return;
-  page.line({{*headline, Ink::red}});
+void lead_with_verdict(Page& page, const Report& report, const TextStyle& style) {
+  const LaunchVerdict verdict = overall_verdict(report);
+  page.paragraph({verdict.text, ink_of(verdict.level)});
   write_crashes(page, report, style);
   page.line();
+}
+
+Ink ink_of(LaunchVerdict::Level level) {
+  constexpr std::array inks{Ink::green, Ink::yellow, Ink::red, Ink::red, Ink::red};
+  return inks.at(static_cast<std::size_t>(level));
 }
 
 }  // namespace premain::report

@@ -12,6 +12,8 @@
 #include "model/figures.hpp"
 #include "model/first_slice.hpp"
 #include "model/placement.hpp"
+#include "model/rules.hpp"
+#include "model/xcode_files.hpp"
 #include "report/launch_verdict.hpp"
 #include "report/words.hpp"
 
@@ -50,10 +52,33 @@ void write_images(Page& page, const Launch& launch, const TextStyle& style) {
             });
 }
 
-void write_not_run(Page& page, const Launch& launch) {
+// Swift's runtime is a dozen libraries, which share a row. A library that the search misses has
+// been named with the crash.
+std::vector<NotRun> folded_not_run(const Launch& launch) {
+  std::vector<NotRun> rows;
+  std::vector<NotRun> of_swift;
+  for (const NotRun& entry : launch.not_run) {
+    const bool is_the_crash = std::ranges::any_of(launch.findings, [&](const Finding& finding) {
+      return is_crash(finding) && rule_of(finding) == Rule::missing_library &&
+             !finding.subjects.empty() && leaf_name(finding.subjects.front()) == entry.name;
+    });
+    if (!is_the_crash)
+      (is_back_deployed(entry.name) && entry.reason != may_be_opened ? of_swift : rows)
+          .push_back(entry);
+  }
+  if (of_swift.size() == 1) rows.push_back(of_swift.front());
+  if (of_swift.size() > 1)
+    rows.push_back(
+        {.name = fmt::format("{} libswift libraries", of_swift.size()),
+         .message = "Swift's runtime, embedded for systems that lack it; -v lists them"});
+  return rows;
+}
+
+void write_not_run(Page& page, const Launch& launch, const TextStyle& style) {
+  const std::vector<NotRun> rows = style.verbose ? launch.not_run : folded_not_run(launch);
   for (const bool maybe : {true, false}) {
     bool first = true;
-    for (const NotRun& entry : launch.not_run) {
+    for (const NotRun& entry : rows) {
       if ((entry.reason == may_be_opened) != maybe) continue;
       if (std::exchange(first, false))
         page.heading(maybe ? "May run at launch" : "Not run at launch");
@@ -83,17 +108,20 @@ void write_scope(Page& page, const Launch& launch, const TextStyle& style) {
         {fmt::format("Weakly linked and not found, so dyld skips: {}.", listed(weak, most))}, 2);
   }
   if (const auto& system = names["system"]; !system.empty()) {
-    page.paragraph({fmt::format("{}{}. To include them, pass a simulator runtime as --root.",
-                                counted(system.size(), "system library", "system libraries"),
-                                style.verbose ? ": " + listed(system, most) : ""),
-                    Ink::dim},
-                   2);
+    page.paragraph(
+        {fmt::format("{}{}.{}", counted(system.size(), "system library", "system libraries"),
+                     style.verbose ? ": " + listed(system, most) : "",
+                     launch.platform.value_or("").ends_with("simulator")
+                         ? " To include them, pass a simulator runtime as --root."
+                         : ""),
+         Ink::dim},
+        2);
   }
 }
 
 void write_owners(Page& page, const Launch& launch, const TextStyle& style) {
-  if (launch.events.empty()) return;
   const std::vector<OwnerTotal> totals = totals_by_owner(launch);
+  if (totals.size() < 2) return;
   const bool any_tags =
       std::ranges::any_of(totals, [](const OwnerTotal& total) { return !total.tags.empty(); });
   const auto write_row = [&](std::vector<Cell> cells) {
@@ -133,10 +161,10 @@ void write_launch(Page& page, const Launch& launch, const TextStyle& style) {
   write_events(page, launch, style);
   write_after_main(page, launch, style);
   write_findings(page, "Hazards", without_crashes(launch.findings), style);
-  write_gaps(page, launch);
+  write_gaps(page, launch, true);
   write_profile(page, launch);
   write_images(page, launch, style);
-  write_not_run(page, launch);
+  write_not_run(page, launch, style);
   write_scope(page, launch, style);
   write_owners(page, launch, style);
   page.end_table();
@@ -149,18 +177,19 @@ void write_notes(Page& page, const std::vector<std::string>& notes) {
   for (const std::string& note : notes) page.paragraph({note}, 2);
 }
 
-void write_gaps(Page& page, const Launch& launch) {
-  if (launch.gaps.empty()) return;
+void write_gaps(Page& page, const Launch& launch, bool after_its_crashes) {
+  const std::vector<Gap> gaps = after_its_crashes ? gaps_to_show(launch) : launch.gaps;
+  if (gaps.empty()) return;
   page.heading(launch.complete ? "Gaps (the list of events is complete)"
                                : "Gaps (events may be missing)");
-  for (const Gap& gap : launch.gaps) {
+  for (const Gap& gap : gaps) {
     page.paragraph({gap.message, gap.affects == Affects::order ? Ink::red : Ink::plain}, 2);
   }
 }
 
 std::string order_text(const Report& report, const TextStyle& style) {
   Page page(style);
-  lead_with_crashes(page, report, style);
+  lead_with_verdict(page, report, style);
   bool shortened = false;
   for (const Launch& launch : report.launches) {
     if (const Launch& shown = first_slice(report, launch); &shown != &launch && !style.verbose) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "premain/report.hpp"
+#include "report/launch_verdict.hpp"
 #include "report/text/terminal.hpp"
 
 namespace premain::report {
@@ -17,9 +18,10 @@ void write_findings(Page& page, std::string title, const std::vector<Finding>& f
                     const TextStyle& style);
 /// The findings that end a launch, which go under the headline and nowhere else.
 void write_crashes(Page& page, const Report& report, const TextStyle& style);
-/// The same with their headline, and a blank line after.
-void lead_with_crashes(Page& page, const Report& report, const TextStyle& style);
-void write_gaps(Page& page, const Launch& launch);
+/// Whether it launches, then those findings.
+void lead_with_verdict(Page& page, const Report& report, const TextStyle& style);
+Ink ink_of(LaunchVerdict::Level level);
+void write_gaps(Page& page, const Launch& launch, bool after_its_crashes = false);
 void write_unchecked(Page& page, const Launch& launch);
 
 /// The counts, the hazards and the heaviest events.

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "core/text.hpp"
+#include "model/effect_tags.hpp"
 #include "model/reading.hpp"
 #include "report/behaviour_words.hpp"
 #include "report/launch_verdict.hpp"
@@ -41,7 +42,7 @@ SdkRow row_for(const Launch& launch) {
     if (event.work->weight == Weight::light) ++row.light;
     row.instructions += event.work->instructions;
     for (const Effect& effect : *event.effects) {
-      if (!effect.deferred) row.effects.push_back(&effect);
+      if (is_waited_for(effect)) row.effects.push_back(&effect);
     }
   }
   for (const Image& image : launch.images) {
@@ -92,7 +93,7 @@ std::string sdk_table_text(const Report& report, const TextStyle& style) {
       report.launches, [](const Launch& launch) { return launch.type != "unknown"; });
 
   Page page(style);
-  lead_with_crashes(page, report, style);
+  lead_with_verdict(page, report, style);
   page.line(
       {{fmt::format("{}{} with {} before main(), heaviest first", complete ? "" : "INCOMPLETE, ",
                     counted(static_cast<std::size_t>(read), "SDK"), counted(events, "event")),

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "report/advice_report.hpp"
@@ -36,12 +35,11 @@ void write_heaviest(Page& page, const Launch& launch) {
 }  // namespace
 
 void write_summary(Page& page, const Launch& launch) {
-  constexpr std::array inks{Ink::green, Ink::yellow, Ink::red, Ink::red, Ink::red};
   page.line({{fmt::format("{}: {}", launch_title(launch), launch_summary(launch)),
               launch.complete ? Ink::bold : Ink::red}});
   const LaunchVerdict verdict = verdict_of(launch);
-  page.row(
-      {{"hazards", Ink::dim}, {verdict.text, inks.at(static_cast<std::size_t>(verdict.level))}});
+  page.row({{"hazards", Ink::dim}, {verdict.text, ink_of(verdict.level)}});
+  if (const auto line = debug_build_line(launch)) page.row({{"build", Ink::dim}, {*line}});
   write_heaviest(page, launch);
   bool first = true;
   for (const std::string& spot : blind_spots(launch))
