@@ -86,7 +86,9 @@ EventResult interpret_event(LaunchState& launch, const CellMap& cells, const Eve
   }
   event.memory.end_event(state);
   const CellMap left = without_tasks_on_the_stack(launch, state.cells);
-  const bool depends = event.memory.loaded_inherited;
+  // Code that reaches its bound loads nearly everything, so there only a once counts.
+  const bool depends = event.memory.loaded_inherited &&
+                       (event.onces.has_met_an_earlier_one || event.budget.is_within_share());
   interpret_deferred_code(event, interpreter, state);
   return {launch.program,
           launch,

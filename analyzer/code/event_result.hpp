@@ -19,7 +19,7 @@ struct EventResult {
   FactSet facts;
   Counts counts;
   Counts likely_counts;
-  /// Whether its synchronous code loaded anything that an earlier event stored.
+  /// Whether its synchronous code may do less because of what an earlier event stored.
   bool depends_on_earlier_events = false;
   bool returns = true;
 };

@@ -100,8 +100,15 @@ struct Simulation::Parts {
   Parts(const dyld::Process& process, predict::MethodLookup& lookup)
       : program(process, lookup), launch(program, system_model()) {}
 
+  // Hundreds of constructors can each run into one allocator or registry of their library's.
+  Effort effort_for(ImageId image) {
+    return at_a_bound[image].size() < limits::events_at_a_bound ? Effort() : a_tenth_of_the_effort;
+  }
+
   LoadedProgram program;
   LaunchState launch;
+  /// The addresses of each image's events that have reached a bound.
+  std::map<ImageId, std::set<std::optional<std::uint64_t>>> at_a_bound;
   CellMap cells;
   CellMap before_last;
   /// Set once main() has been run for its openings.
@@ -115,18 +122,25 @@ Simulation::~Simulation() = default;
 
 Behaviour Simulation::run(const predict::Step& step, const std::vector<predict::Step>& nested) {
   LaunchState& launch = parts_->launch;
-  const EventResult result = interpret_step(launch, step, parts_->cells);
+  const Effort effort = parts_->effort_for(step.image);
+  const EventResult result = interpret_step(launch, step, parts_->cells, {.effort = effort});
   Behaviour behaviour = describe(result);
+  if (behaviour.reading.bound_reached) parts_->at_a_bound[step.image].insert(step.address);
   // What it reads of a library that it opens may have been set up by then.
   if (reads_globals_of(behaviour, nested)) {
     CellMap opened = parts_->cells;
     for (const predict::Step& inner : nested) opened = interpret_step(launch, inner, opened).cells;
     behaviour = describe(interpret_step(launch, step, either(launch, parts_->cells, opened)));
   }
-  if (result.depends_on_earlier_events)
+  if (result.depends_on_earlier_events) {
+    // What its unread code writes is there for no later event.
+    Effort if_first = a_tenth_of_the_effort;
+    if_first.steps = effort.steps;
     compare_with_running_first(
         behaviour,
-        describe(interpret_step(launch, step, {}, {.most_initializes = limits::lineage_if_first})));
+        describe(interpret_step(
+            launch, step, {}, {.most_initializes = limits::lineage_if_first, .effort = if_first})));
+  }
   parts_->before_last = std::exchange(parts_->cells, result.cells);
   return behaviour;
 }

@@ -45,6 +45,8 @@ constexpr std::uint64_t steps_per_event = 200'000;
 constexpr std::uint64_t summarised_instructions = 1'000'000;
 /// The words of globals and constants that an event's escaping pointers are followed through.
 constexpr std::uint64_t escaped_words = 1'000'000;
+/// The events of one image that may reach a bound before its later ones get a tenth of these three.
+constexpr std::uint64_t events_at_a_bound = 8;
 /// For all that one event leaves for later. No one block or thread gets more than a quarter.
 constexpr std::uint64_t deferred_steps = 40'000;
 constexpr unsigned call_depth = 96;

@@ -160,7 +160,7 @@ void BaselineRules::add_change(const compare::Change& change) {
                         : "",
                     what_it_does(event)));
   }
-  for (const EffectKey& effect_key : change.gained) add_effect(event, effect_key);
+  for (const EffectKey& effect_key : change.gained) add_effect(change, effect_key);
   for (const EffectKey& effect_key : change.now_certain) add_certain_effect(event, effect_key);
   if (change.growth.empty()) return;
   add(Rule::heavier_event, fmt::format("{} does far more work than in the baseline: {}. {}", name,
@@ -179,7 +179,8 @@ void BaselineRules::add_certain_effect(const Event& event, const EffectKey& effe
       {&event}, {label}, effect_key.tag.value_or(Tag::swizzle)));
 }
 
-void BaselineRules::add_effect(const Event& event, const EffectKey& effect_key) {
+void BaselineRules::add_effect(const compare::Change& change, const EffectKey& effect_key) {
+  const Event& event = *change.after->event;
   const std::string label = write_effect_key(effect_key);
   const Tag tag = effect_key.tag.value_or(Tag::swizzle);
   const bool new_tag = !covers(coverage_, tag) ||
@@ -194,7 +195,11 @@ void BaselineRules::add_effect(const Event& event, const EffectKey& effect_key) 
     return;
   }
   // How much is read changes with the optimiser, and a summary says more than any launch does.
-  if (effect_key.in_unread_code) found.finding.severity = Severity::warning;
+  const auto& old = change.before->code;
+  const auto& now = change.after->code;
+  const bool may_have_been_unread = old && now && old->bound_reached &&
+                                    (effect_key.deferred || now->unlikely.contains(effect_key));
+  if (effect_key.in_unread_code || may_have_been_unread) found.finding.severity = Severity::warning;
   if (is_older_) {
     found.finding.message +=
         " The baseline is from an older release, which followed less code, so this may be newly "

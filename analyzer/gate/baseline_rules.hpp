@@ -30,7 +30,7 @@ class BaselineRules {
 
  private:
   void add_change(const compare::Change& change);
-  void add_effect(const Event& event, const EffectKey& effect_key);
+  void add_effect(const compare::Change& change, const EffectKey& effect_key);
   void add_certain_effect(const Event& event, const EffectKey& effect_key);
   void add_library(const std::string& name);
   void add_heavier_images(const compare::LaunchSnapshot& old, const Launch& launch);

@@ -7,6 +7,15 @@
 
 namespace premain::code {
 
+/// The bounds of one interpretation, as core/limits.hpp describes them.
+struct Effort {
+  std::uint64_t steps = limits::steps_per_event;
+  std::uint64_t summarised_instructions = limits::summarised_instructions;
+  std::uint64_t escaped_words = limits::escaped_words;
+};
+constexpr Effort a_tenth_of_the_effort{
+    limits::steps_per_event / 10, limits::summarised_instructions / 10, limits::escaped_words / 10};
+
 /// The steps that an event may take, a step being about one instruction. A callee gets a share of
 /// its caller's, so that it cannot use up all of them. Past its share, a function's calls are not
 /// interpreted and its loops not unrolled, but its own code still is, up to the last resort.

@@ -45,6 +45,7 @@ struct EventOptions {
   /// It is main(), or runs after main() has begun.
   bool is_an_entry_point = false;
   const FailedOpen* failed_open = nullptr;
+  Effort effort;
 };
 
 class Engine {

@@ -12,12 +12,12 @@ namespace premain::code {
 struct EventState {
   /// `inherited` is the memory that earlier events left.
   EventState(LaunchState& state, const CellMap& inherited, const EventOptions& wanted = {})
-      : launch(state), options(wanted), memory(state, trace, budget, inherited) {}
+      : launch(state), options(wanted), memory(state, trace, budget, inherited, wanted.effort) {}
 
   LaunchState& launch;
   EventOptions options;
   Trace trace;
-  Budget budget;
+  Budget budget{options.effort.steps};
   Memory memory;
   Heap heap{launch, trace, memory};
   Paths paths{launch.lattice, trace, budget, memory, heap};

@@ -35,8 +35,9 @@ constexpr std::uint64_t room_for_a_variable = std::uint64_t{1} << 20;
 class Memory {
  public:
   /// `inherited` is what earlier events left.
-  Memory(LaunchState& launch, Trace& trace, Budget& budget, CellMap inherited)
-      : launch_(launch),
+  Memory(LaunchState& launch, Trace& trace, Budget& budget, CellMap inherited, const Effort& most)
+      : effort(most),
+        launch_(launch),
         program_(launch.program),
         lattice_(launch.lattice),
         trace_(trace),
@@ -114,7 +115,8 @@ class Memory {
   bool is_racing = false;
   /// Counts the loads of words that another thread of this event writes.
   std::uint64_t racing_loads = 0;
-  /// Past `limits::escaped_words`, a pointer into an image gives up all of its globals.
+  Effort effort;
+  /// Past `effort.escaped_words`, a pointer into an image gives up all of its globals.
   std::uint64_t escaped_words = 0;
 
  private:

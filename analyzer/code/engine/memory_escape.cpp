@@ -13,7 +13,6 @@
 
 #include "code/domain/arithmetic.hpp"
 #include "code/engine/memory.hpp"
-#include "core/limits.hpp"
 
 namespace premain::code {
 namespace {
@@ -110,7 +109,7 @@ class Memory::Escape {
       object(value, access);
     } else if (const Area area = program_.images.area_of(value); area == Area::code) {
       reach(value, access);
-    } else if (area >= Area::constants && memory_.escaped_words > limits::escaped_words) {
+    } else if (area >= Area::constants && memory_.escaped_words > memory_.effort.escaped_words) {
       give_up_on(value.location().image);
     } else if (area == Area::variables) {
       global(value, access);
@@ -328,6 +327,8 @@ void Memory::escape_word(State& state, CellKey key, Access access, std::uint8_t 
 
 // The list only grows, so a cell for each kind of access says how much of it the path has seen to.
 void Memory::escape_lost(State& state, Access access) {
+  // What deferred code writes is there for no event, and it trusts no global as it is.
+  if (trace_.in_deferred_code && !is_racing) return;
   if (!std::exchange(knows_earlier_losses_, true)) {
     inherited_.for_each(cell_key(spaces::lost_pointers, 0), cell_key(spaces::lost_pointers + 1, 0),
                         [&](CellKey, const Value& each) { lattice_.lose(each); });

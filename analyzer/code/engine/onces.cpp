@@ -86,6 +86,8 @@ void Onces::keep_later_writes(State& state, const OnceRecord& record) {
 
 OnceState Onces::state_of(State& state, const Value& token) {
   const Value value = memory_.load_cell(state, key_for(token));
+  has_met_an_earlier_one =
+      has_met_an_earlier_one || (!value.is_zero() && !began_in_.contains(key_for(token)));
   if (!value.is_number()) return OnceState::may_have_run;
   if (value.number == running) return OnceState::running;
   return value.number == done ? OnceState::done : OnceState::not_run;

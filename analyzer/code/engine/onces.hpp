@@ -45,6 +45,9 @@ class Onces {
     return launch_.lattice.tests.sentence("no earlier code has run it", Usually::holds);
   }
 
+  /// Whether the event has come to one that an earlier event has run, or may have.
+  bool has_met_an_earlier_one = false;
+
  private:
   struct OnceRecord {
     std::vector<std::tuple<CellKey, Value, Value>> changes;

@@ -3,8 +3,6 @@
 #include <ranges>
 #include <utility>
 
-#include "core/limits.hpp"
-
 namespace premain::code {
 
 void UnreadCode::add_function(Location function, bool lasts, std::size_t caller) {
@@ -90,7 +88,7 @@ void UnreadCode::report(State& state, std::size_t index, const MethodKey& key, b
 
 void UnreadCode::visit(State& state, std::size_t index) {
   const Location function = visits_[index].function;
-  if (instructions_ >= limits::summarised_instructions) {
+  if (instructions_ >= memory_.effort.summarised_instructions) {
     add_change({Change::Kind::any_global, Value::at({function.image, 0})});
     return;
   }
