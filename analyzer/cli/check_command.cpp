@@ -123,10 +123,10 @@ int run_check(const Arguments& arguments) {
 
 Command check_command() {
   return {.name = "check",
-          .summary = "Fail on new launch work, hazards or a violation of .premain.yml",
+          .summary = "Fail on a crash at launch, new launch work or a violation of .premain.yml",
           .operands = {input_operand()},
           .own_options = {{"--baseline", "FILE",
-                           "Fail on events, effects and hazards that are not in it"},
+                           "Fail on events, libraries, effects and hazards that are not in it"},
                           {"--write-baseline", "FILE",
                            "Record this build as the baseline; - is standard output"},
                           {"--config", "FILE", "The policy, in place of ./.premain.yml"},

@@ -29,6 +29,12 @@ need() {
   local wanted manager verb=create stamp=$prefix/premain-packages.txt
   wanted=$(awk -v groups=" $* " 'NF == 2 && index(groups, " " $1 " ") { print $2 }' \
     "$root/scripts/packages.txt")
+  # On a Mac cxx-compiler is clang too, pinned to a version of conda-forge's choosing, and a prefix
+  # holds only one. So the tests' own builds the program there.
+  if [ "$(uname -s)" = Darwin ] && [[ $wanted == *cxx-compiler=* ]]; then
+    wanted=$(grep -v '^cxx-compiler=' <<<"$wanted" && awk '$2 ~ /^clangxx=/ { print $2 }' "$root/scripts/packages.txt")
+    export CC=$prefix/bin/clang CXX=$prefix/bin/clang++
+  fi
   if [ ! -f "$stamp" ] || grep -qvxFf "$stamp" <<<"$wanted"; then
     manager=$(package_manager) || exit
     [ -d "$prefix/conda-meta" ] && verb=install

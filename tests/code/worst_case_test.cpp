@@ -68,5 +68,12 @@ TEST_P(WorstCase, ATableWithTooManyPointersIntoItselfGivesUpTheGlobals) {
 
 INSTANTIATE_TEST_SUITE_P(Each, WorstCase, reader_toolchains(), toolchain_name);
 
+TEST(Addresses, TheRemainderOfOneIsANumberThatIsNotKnown) {
+  const Workshop shop;
+  const Launch launch = first_launch(
+      shop.app("char table[9];" + constructor("start", "if ((long)table % 3 == 1) sleep(1);")));
+  EXPECT_THAT(tags(launch.events.at(0)), ElementsAre("sleep"));
+}
+
 }  // namespace
 }  // namespace premain::test

@@ -32,6 +32,32 @@ TEST_F(Bounds, NoEventUsesUpAnothersBudget) {
                  "upload (App) has the forbidden effect network");
 }
 
+TEST_F(Bounds, OnceEightOfAnImagesEventsHaveReachedOneTheRestGetATenth) {
+  const std::string half =
+      fmt::format(R"(__asm volatile(".rept {}\nnop\n.endr");)", limits::steps_per_event / 2);
+  std::string text = long_function();
+  const auto last_reaches_the_bound = [&] {
+    const Launch launch = first_launch(shop.app(text + constructor("last", half)));
+    return launch.events.back().reading->bound_reached;
+  };
+  for (int i = 0; i < 7; ++i) text += long_load(fmt::format("Long{}", i), "", "");
+  EXPECT_FALSE(last_reaches_the_bound());
+  text += long_load("Eighth", "", "");
+  EXPECT_TRUE(last_reaches_the_bound());
+}
+
+TEST_F(Bounds, AnUnlikelyEffectOnlyWarnsIfTheBaselineWasReadInPart) {
+  const auto build = [&](const std::string& first) {
+    shop.app(long_function() + long_load("Sdk", first, ""));
+  };
+  build("");
+  save();
+  build(std::string(R"(if (getenv("DEBUG")) )") + networking);
+  expect_outcome(gate(), 0, "warning new-effect");
+  build(networking);
+  expect_outcome(gate(), 1, "error new-effect");
+}
+
 TEST_F(Bounds, CodeThatOneEventCouldNotFinishIsReadForTheNext) {
   const std::string half =
       fmt::format(R"(__asm volatile(".rept {}\nnop\n.endr");)", limits::steps_per_event * 9 / 10);

@@ -77,6 +77,22 @@ TEST(Manual, HasEveryRuleTagAndGapCode) {
   }
 }
 
+TEST(Manual, NoFolderIncludesOneThatIsFurtherDownTheArchitecturesTable) {
+  const std::string page = read_file(source("docs/architecture.md"));
+  const Strings layers = between(page.substr(0, page.find("## The code reader")), "\n| `", "/`");
+  const auto rank = [&](const std::string& path) {
+    return std::ranges::find(layers, path.substr(0, path.find('/'))) - layers.begin();
+  };
+  for (const auto& entry : fs::recursive_directory_iterator(source("analyzer"))) {
+    const std::string file = entry.path().lexically_relative(source("analyzer")).string();
+    if (!file.ends_with("pp")) continue;
+    ASSERT_LT(rank(file), std::ssize(layers)) << file;
+    for (const std::string& header : between(read_file(entry.path()), "#include \"", "\""))
+      EXPECT_TRUE(header.starts_with("premain/") || rank(header) <= rank(file))
+          << file << ": " << header;
+  }
+}
+
 TEST(Manual, ShowsTheExampleThatIsBuilt) {
   EXPECT_THAT(blocks(source("docs/install.md"), "cpp"),
               ElementsAre(read_file(source("tests/install/example/main.cpp"))));

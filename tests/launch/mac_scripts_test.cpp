@@ -28,8 +28,9 @@ class MacScripts : public testing::Test {
                            step, quote(source("scripts/lib/packing.sh").string())));
   }
 
-  /// The stand-in for a launch logs the events that it is given, as dyld and objc4 would.
-  Outcome launch(const std::string& libraries, const std::string& opened) const {
+  void stand_in_for_xcode() const {
+    shop.write("include/dispatch/dispatch.h",
+               "#define dispatch_get_main_queue() &_dispatch_main_q\n");
     shop.write("include/Foundation/Foundation.h", read_file(source("testdata/sdk/sdk.h")));
     shop.write("include/dlfcn.h", "#define RTLD_NOW 2\n");
     shop.write("Foundation.framework/Foundation.tbd",
@@ -37,6 +38,11 @@ class MacScripts : public testing::Test {
     stand_in("xcrun", fmt::format("exec \"$@\" --no-default-config -target arm64-apple-macos -w "
                                   "-nostdlib -fuse-ld=lld -I {0}/include -F {0}",
                                   quote(shop.folder().string())));
+  }
+
+  /// The stand-in for a launch logs the events that it is given, as dyld and objc4 would.
+  Outcome launch(const std::string& libraries, const std::string& opened) const {
+    stand_in_for_xcode();
     stand_in(
         "env",
         fmt::format(
@@ -75,6 +81,29 @@ TEST_F(MacScripts, ALogWithoutConstructorsFails) {
   const Outcome outcome = launch("start() { :; }; " + in_order, plugin_in_order);
   EXPECT_THAT(outcome.out, HasSubstr("did not log both"));
   EXPECT_THAT(outcome.out, HasSubstr("4 of 4 launches failed"));
+}
+
+TEST_F(MacScripts, EachPredictedCrashMustHappenWithItsMessage) {
+  stand_in_for_xcode();
+  const auto crashes = [&](const std::string& launch) {
+    stand_in("env", launch);
+    return run(quote(source("tests/launch/crashes").string()) + " out");
+  };
+  const Outcome as_predicted =
+      crashes("echo Library not loaded, Symbol not found, unrecognized selector; exit 134");
+  EXPECT_EQ(as_predicted.status, 0) << as_predicted.out << as_predicted.err;
+  EXPECT_THAT(crashes("exit 134").out, HasSubstr("3 of 5 crashes were not as predicted"));
+  EXPECT_EQ(crashes("echo 'main() has begun'").status, 1);
+}
+
+TEST_F(MacScripts, OnAMacOneClangIsInstalled) {
+  stand_in("uname", "echo Darwin");
+  stand_in("micromamba", R"(mkdir -p "$PREMAIN_ENV"; echo "$@")");
+  const Outcome outcome = run(
+      fmt::format("PREMAIN_ENV=$PWD/env bash -euo pipefail -c '. \"$0\"; need build; echo $CXX' {}",
+                  quote(source("scripts/lib/setup.sh").string())));
+  EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr(" clangxx="), Not(HasSubstr("cxx-compiler"))));
+  EXPECT_THAT(outcome.out, HasSubstr("/env/bin/clang++"));
 }
 
 TEST_F(MacScripts, ThePackageKeepsNoPathOfTheBuildAndIsSignedLast) {

@@ -39,9 +39,7 @@ class CallbackReader {
   AfterMain run(Location main) {
     AppStart start = entries_.call("main", {main, "main"}, with_unknowns({}));
     if (start.kit == Kit::swiftui) start = make_swiftui_app(start);
-    const bool is_appkit =
-        start.kit == Kit::appkit || program_.process.binary(main.image).commands.platforms ==
-                                        macho::Platforms{macho::Platform::macos};
+    const bool is_appkit = start.kit == Kit::appkit || program_.is_on_a_mac();
     const Value delegate = make_app_delegate(start);
     if (is_appkit) {
       const Arguments notification = with_unknowns({instance_of("NSNotification")});

@@ -155,11 +155,6 @@ Answer finds_a_bundle(SystemCall& call) {
   return bundle;
 }
 
-bool is_on_a_mac(const LoadedProgram& program) {
-  return program.process.binary(program.process.program.main).commands.platforms ==
-         macho::Platforms{macho::Platform::macos};
-}
-
 // A framework on a Mac has versions, whose layout is not modelled.
 Answer finds_a_classes_bundle(SystemCall& call) {
   const Value cls = call.classes().identify(call.argument(2));
@@ -168,7 +163,7 @@ Answer finds_a_classes_bundle(SystemCall& call) {
   if (!id || !app) return std::nullopt;
   if (id->image == call.program().process.program.main) return gives_the_main_bundle(call);
   const Text path = call.program().process.images[id->image].file.parent().path_from(*app);
-  if (!path || !path->ends_with(".framework") || is_on_a_mac(call.program())) return std::nullopt;
+  if (!path || !path->ends_with(".framework") || call.program().is_on_a_mac()) return std::nullopt;
   return bundle_at(call, fmt::format("{}/{}", app_folder, *path));
 }
 
@@ -182,7 +177,7 @@ Answer gives_a_folder(SystemCall& call) {
   Text path = path_of(call, call.argument(0));
   if (!path) return std::nullopt;
   const std::string_view what = call.api();
-  const bool on_a_mac = is_on_a_mac(call.program());
+  const bool on_a_mac = call.program().is_on_a_mac();
   if (on_a_mac && !what.starts_with("bundle")) *path += "/Contents";
   if (what.starts_with("privateFrameworks")) *path += "/Frameworks";
   if (what.starts_with("builtInPlugIns")) *path += "/PlugIns";
@@ -206,7 +201,7 @@ Answer finds_a_resource(SystemCall& call) {
   const Text extension = optional_text(3);
   const Text folder = optional_text(call.with(0));
   if (!path || !name || !extension || !folder) return std::nullopt;
-  if (is_on_a_mac(call.program())) *path += "/Contents/Resources";
+  if (call.program().is_on_a_mac()) *path += "/Contents/Resources";
   if (!folder->empty()) *path += "/" + *folder;
   *path += "/" + *name;
   if (!extension->empty()) *path += (extension->starts_with('.') ? "" : ".") + *extension;

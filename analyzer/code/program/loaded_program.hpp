@@ -30,6 +30,11 @@ struct LoadedProgram final : Referents {
 
   const Abi& abi() const { return functions.decoder.abi(); }
 
+  bool is_on_a_mac() const {
+    return process.binary(process.program.main).commands.platforms ==
+           macho::Platforms{macho::Platform::macos};
+  }
+
   /// Whether the function has a `catch`, and a table that says for which calls.
   bool catches(Location function) {
     return catchers_.get(function, [&] {
