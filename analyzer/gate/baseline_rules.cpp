@@ -31,6 +31,17 @@ Event with_only(Event event, const EffectKey& effect_key) {
   return event;
 }
 
+// How much is read changes with the optimiser, and a summary says more than any launch does.
+bool may_have_been_unread(const compare::Change& change, const EffectKey& effect_key) {
+  const auto& old = change.before->code;
+  const auto& now = change.after->code;
+  if (!old || !now || !old->bound_reached) return false;
+  EffectKey unread = effect_key;
+  unread.in_unread_code = true;
+  return effect_key.deferred || now->unlikely.contains(effect_key) ||
+         (old->effects_if_first.contains(unread) && !now->certain.contains(effect_key));
+}
+
 void accept_as_known(GateFinding& found) {
   found.finding.severity = Severity::note;
   found.finding.message.insert(0, "In the baseline: ");
@@ -194,12 +205,12 @@ void BaselineRules::add_effect(const compare::Change& change, const EffectKey& e
     accept_as_uncovered(found);
     return;
   }
-  // How much is read changes with the optimiser, and a summary says more than any launch does.
-  const auto& old = change.before->code;
-  const auto& now = change.after->code;
-  const bool may_have_been_unread = old && now && old->bound_reached &&
-                                    (effect_key.deferred || now->unlikely.contains(effect_key));
-  if (effect_key.in_unread_code || may_have_been_unread) found.finding.severity = Severity::warning;
+  if (effect_key.in_unread_code) {
+    found.finding.severity = Severity::warning;
+  } else if (may_have_been_unread(change, effect_key)) {
+    found.finding.severity = Severity::warning;
+    found.finding.message += " It may have been there before, in code that was not read.";
+  }
   if (is_older_) {
     found.finding.message +=
         " The baseline is from an older release, which followed less code, so this may be newly "

@@ -90,6 +90,8 @@ TEST_F(Bounds, ANewEffectInUnreadCodeIsAWarningAndHidesNoLaterOne) {
   expect_outcome(gate({"--strict"}), 1, "FAIL: 1 violation");
   save();
   expect_outcome(gate({"--strict"}), 0, "PASS");
+  shop.app(unread + long_load("Sdk", R"(if (puts("")) sleep(1);)" + spend, "rest();"));
+  expect_outcome(gate(), 0, "It may have been there before");
   shop.app(unread + long_load("Sdk", "sleep(1);" + spend, "rest();"));
   expect_outcome(gate(), 1, "now has the effect sleep.");
   shop.app(unread + long_load("Sdk", spend, "rest();"));
