@@ -1,6 +1,7 @@
 #include "code/program/image_data.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace premain::code {
 namespace {
@@ -51,46 +52,48 @@ const ImageData::SectionRange* ImageData::search(std::uint64_t address) {
 
 // A damaged symbol table is a gap in names. Here it counts as a stripped one.
 void ImageData::parse_symbols() {
-  symbols_.emplace();
+  symbols_.resize(ranges_.size());
   try {
     const macho::SymbolTable& table = table_.emplace(image_->bytes, image_->commands);
     for (std::uint64_t i = 0; i < table.size(); ++i) {
       const macho::Symbol symbol = table[i];
       if (!symbol.is_defined()) continue;
-      const Area area = area_of(symbol.value);
+      const SectionRange* range = range_of(symbol.value);
+      const Area area = range == nullptr ? Area::outside : range->area;
       if (area != Area::variables && area != Area::constants && area != Area::code) continue;
-      if (area != Area::code) symbols_->push_back(symbol);
+      if (area != Area::code) symbols_of(*range).list.push_back(symbol);
       if (!has_local_symbols_ && !symbol.is_external())
         has_local_symbols_ = !macho::names_nothing(table.name(symbol));
     }
   } catch (const Malformed&) {
     has_local_symbols_ = false;
   }
-  std::ranges::sort(*symbols_, {}, &macho::Symbol::value);
 }
 
 Extent ImageData::extent_of(std::uint64_t address) {
-  if (!symbols_) parse_symbols();
   const SectionRange* range = range_of(address);
   if (range == nullptr) return {address, address};
+  if (symbols_.empty()) parse_symbols();
+  std::vector<macho::Symbol>& symbols = symbols_of(*range).list;
+  if (!std::exchange(symbols_of(*range).sorted, true))
+    std::ranges::sort(symbols, {}, &macho::Symbol::value);
   Extent extent{address, range->address + range->size};
-  const auto after = std::ranges::upper_bound(*symbols_, address, {}, &macho::Symbol::value);
-  const auto next = std::find_if(after, symbols_->end(), [&](const macho::Symbol& each) {
+  const auto after = std::ranges::upper_bound(symbols, address, {}, &macho::Symbol::value);
+  const auto next = std::find_if(after, symbols.end(), [&](const macho::Symbol& each) {
     return !macho::names_nothing(table_->name(each));
   });
-  if (next != symbols_->end()) extent.end = std::min(extent.end, next->value);
+  if (next != symbols.end()) extent.end = std::min(extent.end, next->value);
   // Of several names for one address, the last in the alphabet.
   std::uint64_t start = 0;
   std::string_view name;
   for (auto each = after;
-       each != symbols_->begin() && (name.empty() || (each - 1)->value == start);) {
+       each != symbols.begin() && (name.empty() || (each - 1)->value == start);) {
     const std::string_view other = table_->name(*--each);
     start = each->value;
     if (!macho::names_nothing(other)) name = std::max(name, other);
   }
   if (name.empty()) return extent;
-  if (start == address || (has_local_symbols_ && start >= range->address))
-    return {start, extent.end, name, has_local_symbols_};
+  if (start == address || has_local_symbols_) return {start, extent.end, name, has_local_symbols_};
   return extent;
 }
 

@@ -72,6 +72,15 @@ class ImageData {
     bool is_objc_metadata = false;
   };
 
+  /// Most are of the runtime's metadata, which is seldom asked about, so they are sorted on demand.
+  struct SectionSymbols {
+    std::vector<macho::Symbol> list;
+    bool sorted = false;
+  };
+
+  SectionSymbols& symbols_of(const SectionRange& range) {
+    return symbols_[static_cast<std::size_t>(&range - ranges_.data())];
+  }
   [[gnu::always_inline]] const SectionRange* range_of(std::uint64_t address) {
     const SectionRange* last = last_found_[place_of(address)];
     return last != nullptr && address - last->address < last->size ? last : search(address);
@@ -88,8 +97,8 @@ class ImageData {
   /// By a few bits of the address. Code goes to and fro among a dozen sections.
   std::vector<const SectionRange*> last_found_;
   bool has_swift_ = false;
-  /// The symbols outside the code, by address. Few of their names are ever read.
-  std::optional<std::vector<macho::Symbol>> symbols_;
+  /// Of each of `ranges_` but the code. Few of their names are ever read.
+  std::vector<SectionSymbols> symbols_;
   std::optional<macho::SymbolTable> table_;
   bool has_local_symbols_ = false;
 };
