@@ -32,13 +32,14 @@ constexpr std::size_t most_strings = 5;
 // The weight follows the likely work. The counts are those of any path.
 Work weigh(const Counts& counts, const Counts& likely, const Behaviour& behaviour,
            bool after_main) {
-  const WorkSize size{likely.instructions, likely.system_calls, likely.allocations};
-  Weight weight =
-      is_within(size, trivial_work) && behaviour.losses.empty() ? Weight::trivial : Weight::light;
+  const WorkSize likely_work{likely.instructions, likely.system_calls, likely.allocations};
+  Weight weight = is_within(likely_work, trivial_work) && behaviour.losses.empty() ? Weight::trivial
+                                                                                   : Weight::light;
   const auto is_a_likely_bound = [](const FoundLoss& loss) {
     return loss.likely && is_bound(loss.kind);
   };
-  if (!is_within(size, heavy_work) || std::ranges::any_of(behaviour.losses, is_a_likely_bound))
+  if (!is_within(likely_work, heavy_work) ||
+      std::ranges::any_of(behaviour.losses, is_a_likely_bound))
     weight = Weight::heavy;
   for (const FoundEffect& effect : behaviour.effects) {
     const Weight most = effect.route.likely ? Weight::heavy : Weight::light;
@@ -48,7 +49,8 @@ Work weigh(const Counts& counts, const Counts& likely, const Behaviour& behaviou
       !after_main && weight == Weight::trivial && counts.system_calls == 0 &&
       behaviour.calls.size() == 1 &&
       std::ranges::all_of(behaviour.uses, [](const FoundUse& use) { return use.written == 0; });
-  return {weight, counts.instructions, counts.system_calls, counts.allocations, does_nothing, size};
+  return {weight,       counts.instructions, counts.system_calls, counts.allocations,
+          does_nothing, likely_work};
 }
 
 void drop_repeats_from_unread_code(Behaviour& behaviour) {

@@ -30,8 +30,8 @@ std::optional<CodeSnapshot> code_of(const Event& event) {
   const auto add = [&](const EffectKey& key, const auto& call) {
     code.effects.insert(key);
     if (call.deferred || key.in_unread_code) return;
-    (call.likely == false ? code.unlikely : likely).insert(key);
-    if (call.certain == true) code.certain.insert(key);
+    (call.likely.value_or(true) ? likely : code.unlikely).insert(key);
+    if (call.certain.value_or(false)) code.certain.insert(key);
   };
   for (const Effect& effect : *event.effects) {
     if (const std::optional<Tag> tag = tag_of(effect))

@@ -22,7 +22,8 @@ Outcome outcome_for(const Call& call, const std::string& text) {
     outcome.likelihood = Likelihood::conditional;
     outcome.condition = call.likely.value_or(true) ? "likely" : "unlikely";
     if (has_words)
-      outcome.condition = (call.likely == false ? "unlikely, " : "") + call.condition.value_or("");
+      outcome.condition =
+          (call.likely.value_or(true) ? "" : "unlikely, ") + call.condition.value_or("");
   }
   return outcome;
 }

@@ -18,23 +18,25 @@ bool is_a_count(std::string_view call) {
       [&](std::string_view ending) { return call.substr(0, call.find(']')).ends_with(ending); });
 }
 
-std::string outcome(const Test& test, std::string_view text) {
+std::string outcome_of_equality(const Test& test, std::string_view text) {
   const bool equal = test.relation == Condition::equal;
   const bool of_call = test.subject == Test::Subject::function;
   const bool of_message = test.subject == Test::Subject::message;
-  if (test.relation <= Condition::not_equal) {
-    const bool not_found = of_message && test.constant == std::numeric_limits<std::int64_t>::max();
-    std::string value = not_found ? "NSNotFound" : std::to_string(test.constant);
-    if (test.constant == 0 && !is_a_count(text)) {
-      if (of_message && !test.is_pointer) return equal ? "is false" : "is true";
-      if (test.is_pointer && (of_call || of_message)) value = of_call ? "NULL" : "nil";
-    }
-    if (of_call) return (equal ? "returns " : "does not return ") + value;
-    return (equal ? "is " : "is not ") + value;
+  const bool not_found = of_message && test.constant == std::numeric_limits<std::int64_t>::max();
+  std::string value = not_found ? "NSNotFound" : std::to_string(test.constant);
+  if (test.constant == 0 && !is_a_count(text)) {
+    if (of_message && !test.is_pointer) return equal ? "is false" : "is true";
+    if (test.is_pointer && (of_call || of_message)) value = of_call ? "NULL" : "nil";
   }
+  if (of_call) return (equal ? "returns " : "does not return ") + value;
+  return (equal ? "is " : "is not ") + value;
+}
+
+std::string outcome(const Test& test, std::string_view text) {
+  if (test.relation <= Condition::not_equal) return outcome_of_equality(test, text);
   constexpr std::array relations{"less than", "at most",   "more than", "at least",  "less than",
                                  "at most",   "more than", "at least",  "less than", "at least"};
-  return fmt::format("{} {} {}", of_call ? "returns" : "is",
+  return fmt::format("{} {} {}", test.subject == Test::Subject::function ? "returns" : "is",
                      relations.at(static_cast<std::size_t>(test.relation) - 2), test.constant);
 }
 
